@@ -1,0 +1,1 @@
+"""Points and where they come from: samples and tables."""

@@ -1,0 +1,69 @@
+"""The Bayes error, and what kNN's error tends to as the training set grows (Cover and Hart 1967)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from numbers import Integral
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.densities import Mixture
+from ..data.samples import Sample, parse_sample
+from ..errors import InputError
+from ..geometry import Grid
+
+REACH = 6.5
+"""Integration covers this many deviations round every centre."""
+SIDE = 1400
+BINS = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class ConditionalError:
+    """How the conditional Bayes error, 1 − max P(class | x), is distributed over x."""
+
+    values: Array
+    weights: Array
+
+    @property
+    def bayes_error(self) -> float:
+        return float(self.values @ self.weights)
+
+    def limits(self, k: int) -> tuple[float, float]:
+        """For two classes, kNN's error and reject rate when ties are rejected and not counted as errors."""
+        from scipy.special import bdtr
+
+        rare = self.values
+        outvoted, at_most_tied = bdtr((k - 1) // 2, k, rare), bdtr(k // 2, k, rare)
+        error = rare * outvoted + (1 - rare) * (1 - at_most_tied)
+        return float(error @ self.weights), float((at_most_tied - outvoted) @ self.weights)
+
+
+@lru_cache(maxsize=8)
+def conditional_error(mixture: Mixture) -> ConditionalError:
+    """By the midpoint rule, gathered into narrow bins that keep their own means."""
+    centres = np.reshape(mixture.centres, (-1, 2))
+    low, high = (
+        centres.min(axis=0) - REACH * mixture.deviation,
+        centres.max(axis=0) + REACH * mixture.deviation,
+    )
+    side = SIDE if len(mixture.centres) == 2 else SIDE // 3
+    masses = mixture.masses(Grid.over((low[0], high[0], low[1], high[1]), (side, side)))
+    total = masses.sum(axis=0).ravel()
+    wrong = total - masses.max(axis=0).ravel()
+    bins = (wrong / np.maximum(total, np.finfo(float).tiny) * BINS).astype(np.intp)
+    weights, errors = np.bincount(bins, total), np.bincount(bins, wrong)
+    return ConditionalError(errors[weights > 0] / weights[weights > 0], weights[weights > 0])
+
+
+def knn_limits(sample: str | Sample, k: int) -> tuple[float, float, float]:
+    """The Bayes error, and kNN's limiting error and reject rate, for a two-class sample of known densities."""
+    sample = parse_sample(sample) if isinstance(sample, str) else sample
+    if isinstance(k, bool) or not isinstance(k, Integral) or not 1 <= k <= 10**6:
+        raise InputError(f"k must be a whole number from 1 to 1,000,000; got {k!r}")
+    if sample.densities is None:
+        raise InputError(f"{sample.name} has no known densities, so it has no limits to compute")
+    if sample.class_count != 2:
+        raise InputError(f"the limits hold for two classes; this sample has {sample.class_count}")
+    distribution = conditional_error(sample.densities)
+    return distribution.bayes_error, *distribution.limits(int(k))

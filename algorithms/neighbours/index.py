@@ -1,0 +1,111 @@
+"""Exact nearest neighbours, ranked by distance and then by position."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, starts_of
+from .metrics import EUCLIDEAN, Metric
+
+FEW_PAIRS = 6_000
+MANY_PAIRS = 2_000_000
+ROUNDING = 1e-12
+
+
+def first_ranked(keys: Array, names: Array, count: int) -> tuple[Array, Array]:
+    """The `count` smallest of each column by (key, name). Both are shaped [candidate, query]."""
+    if count == 1:
+        least = keys.min(axis=0, keepdims=True)
+        return least, np.where(keys == least, names, np.iinfo(names.dtype).max).min(axis=0, keepdims=True)
+    names = np.broadcast_to(names, keys.shape)
+    order = np.lexsort((names, keys), axis=0)[:count]
+    return np.take_along_axis(keys, order, 0), np.take_along_axis(names, order, 0)
+
+
+def scan(points: Array, query: Array, count: int, metric: Metric) -> Array:
+    """One query's nearest positions, by measuring the distance to every point."""
+    keys = metric.key(points, query)
+    count = min(count, len(keys))
+    near = np.flatnonzero(keys <= np.partition(keys, count - 1)[count - 1])
+    return near[np.argsort(keys[near], kind="stable")[:count]]
+
+
+class NeighbourIndex:
+    """A KD-tree orders equal distances arbitrarily; this puts the tie rule on top of one."""
+
+    def __init__(self, points: Array, k: int, metric: Metric = EUCLIDEAN) -> None:
+        self.points = points
+        self.k = min(k, len(points))
+        self.metric = metric
+
+    @cached_property
+    def reachable(self) -> Array:
+        """The positions that can ever be neighbours: of many copies of a point, only the first k + 1."""
+        most, across = self.k + 1, np.sort(self.points[:, 0])
+        if not (across[most:] == across[:-most]).any():
+            return np.arange(len(self.points))
+        order = np.lexsort(self.points.T)
+        ordered = self.points[order]
+        copies = np.diff(np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1), True]))
+        return np.sort(order[np.arange(len(order)) - np.repeat(starts_of(copies), copies) < most])
+
+    @cached_property
+    def _tree(self) -> Any:
+        from scipy.spatial import cKDTree
+
+        points = self.points if len(self.reachable) == len(self.points) else self.points[self.reachable]
+        return cKDTree(points, balanced_tree=False, compact_nodes=False)
+
+    def roughly_nearest(self, queries: Array, count: int) -> tuple[Array, Array]:
+        """Distances and positions, with equal distances in any order."""
+        count = min(count, len(self.reachable))
+        workers = -1 if len(queries) * (count + 2) > 8_000 else 1
+        distances, found = self._tree.query(queries, count, p=self.metric.power, workers=workers)
+        if len(self.reachable) < len(self.points):
+            found = self.reachable[found]
+        return distances.reshape(-1, count), found.reshape(-1, count)
+
+    def nearby_order(self) -> Array:
+        """Every position, with near points close together. Queries in this order run about twice as fast."""
+        plain = len(self.points) ** 2 <= FEW_PAIRS or len(self.reachable) < len(self.points)
+        return np.arange(len(self.points)) if plain else self._tree.indices
+
+    def nearest(self, queries: Array) -> Array:
+        """Positions shaped [query, k]."""
+        return self._nearest(queries, self.k)
+
+    def nearest_others(self, positions: Array) -> Array:
+        """The neighbours of the index's own points, each left out by its position and not by its distance."""
+        count = min(self.k + 1, len(self.points))
+        found = self._nearest(self.points.take(positions, axis=0), count)
+        others = found[:, 1:].copy()
+        twinned = np.flatnonzero(found[:, 0] != positions)
+        itself = found[twinned] == positions[twinned, None]
+        itself[:, -1] |= ~itself.any(axis=1)
+        others[twinned] = found[twinned][~itself].reshape(len(twinned), count - 1)
+        return others
+
+    def _nearest(self, queries: Array, count: int) -> Array:
+        if len(queries) == 1:
+            return scan(self.points, queries[0], count, self.metric)[None]
+        if len(queries) * len(self.points) <= FEW_PAIRS:
+            keys = self.metric.key(self.points[:, None], queries)
+            return first_ranked(keys, np.arange(len(self.points))[:, None], count)[1].T
+        distances, found = self.roughly_nearest(queries, count + 1)
+        level = distances[:, 1:] <= distances[:, :-1] * (1 + ROUNDING)
+        if level.any():
+            tied = np.flatnonzero(level.any(axis=1))
+            found[tied, :count] = self._untied(queries[tied], count, 2 * count + 4)
+        return found[:, :count]
+
+    def _untied(self, queries: Array, count: int, depth: int) -> Array:
+        """Looks deeper until everything as near as the last neighbour has been seen."""
+        if len(queries) > 1 and len(queries) * depth > MANY_PAIRS:
+            return np.concatenate([self._untied(half, count, depth) for half in np.array_split(queries, 2)])
+        distances, found = self.roughly_nearest(queries, depth)
+        best = first_ranked(self.metric.key(self.points[found.T], queries), found.T, count)[1].T
+        unsure = distances[:, -1] <= distances[:, count - 1] * (1 + ROUNDING)
+        if depth < len(self.reachable) and unsure.any():
+            best[unsure] = self._untied(queries[unsure], count, 3 * depth)
+        return best

@@ -1,0 +1,137 @@
+"""Pictures of the kNN rule that are exact at every pixel."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import Array
+from ..geometry import Grid
+from ..steps.timeline import Steps
+from .index import NeighbourIndex
+from .shortlists import Narrower, Shortlists
+from .tiles import SAFETY, SMALLEST, Tiling, divided, fill_proven
+from .voting import count_votes, outcome_type, outcomes
+
+FEW_POINTS = 8_000
+"""Up to here every tile can start with all the points on its shortlist."""
+
+
+def batch_for(k: int) -> int:
+    return max(64, 200_000 // (k + 3))
+
+
+def outcome_map(index: NeighbourIndex, labels: Array, classes: int, grid: Grid) -> Steps[Array]:
+    """`voting.outcomes` of the k nearest at every pixel."""
+
+    def ask(pixels: Array) -> Array:
+        voters = labels.take(index.nearest(pixels))
+        return voters[:, 0] if index.k == 1 else outcomes(count_votes(voters, classes))
+
+    if index.k == len(labels):
+        return np.full(grid.shape, outcomes(count_votes(labels[None], classes))[0])
+    few = len(index.reachable) <= FEW_POINTS
+    tiling = Tiling(grid, 256 if few else 64, outcome_type(classes))
+    narrower = Narrower(tiling, index.points, labels, classes, index.k, index.metric)
+    if few:
+        tiles = tiling.all_tiles()
+        sizes = np.full(tiles.shape[1], len(index.reachable))
+        lists = [narrower.whole(tiles, tiling.largest, sizes, np.tile(index.reachable, len(sizes)))]
+    else:
+        lists = yield from _shortlists_from_tree(index, narrower, ask)
+    yield from narrower.fill(lists, ask, batch_for(index.k))
+    return tiling.picture()
+
+
+def _shortlists_from_tree(
+    index: NeighbourIndex, narrower: Narrower, ask: Callable[[Array], Array]
+) -> Steps[list[Shortlists]]:
+    """Divides tiles until they are of one class, or a few neighbours of the centre make a full shortlist."""
+    tiling, k, metric = narrower.tiling, index.k, index.metric
+    census = _Census(tiling, narrower)
+    spans = [np.ptp(axis, keepdims=True) for axis in (narrower.x, narrower.y)]
+    depth, lists = 2 * k + 10, []
+    waiting = [(tiling.all_tiles(), tiling.largest)]
+    while waiting:
+        tiles, side = waiting.pop()
+        if tiles.shape[1] > batch_for(depth):
+            waiting += [(half, side) for half in np.array_split(tiles, 2, axis=1)]
+            continue
+        centres, radius = tiling.centres(tiles, side), tiling.radius(side, metric)
+        distances, found = index.roughly_nearest(centres, k)
+        majority = narrower.labels.take(found[:, k // 2])
+        everyone, kin = census.within(centres, (distances[:, -1] + 2 * radius) * SAFETY, majority)
+        settled = 2 * (everyone - kin) < k
+        tiling.fill(tiles[:, settled], side, majority[settled])
+
+        # Where the points crowd round the centre, a deeper look would not reach past the tile.
+        hopeful = np.flatnonzero(~settled & ((everyone < 4 * depth) | (distances[:, -1] > radius)))
+        distances, found = index.roughly_nearest(centres[hopeful], depth)
+        keys = metric.term(distances)
+        listed = keys <= narrower.outer_limit(keys[:, k - 1], side, spans)[:, None]
+        listed[:, k] = True
+        full = ~listed[:, -1]
+        members = np.sort(np.where(listed[full], found[full], len(index.points)), axis=1)
+        sizes = listed[full].sum(axis=1)
+        lists.append(
+            narrower.whole(tiles[:, hopeful[full]], side, sizes, members[members < len(index.points)])
+        )
+        settled[hopeful[full]] = True
+
+        if side == SMALLEST:
+            yield from tiling.fill_each(tiles[:, ~settled], side, ask, batch_for(k))
+        elif not settled.all():
+            waiting.append((divided(tiles[:, ~settled]), side // 2))
+        yield tiling.progress
+    return lists
+
+
+class _Census:
+    """Upper bounds on how many points lie in a square, from running totals over a coarse grid."""
+
+    CELLS = 256
+
+    def __init__(self, tiling: Tiling, narrower: Narrower) -> None:
+        self.origins = [axis[0] for axis in tiling.axes]
+        self.widths = [(axis[-1] - axis[0]) / self.CELLS or 1.0 for axis in tiling.axes]
+        side = self.CELLS + 3
+        cells = (
+            (narrower.labels * side + self._cell(narrower.y, 1) + 1) * side + self._cell(narrower.x, 0) + 1
+        )
+        counts = np.bincount(cells, minlength=narrower.classes * side**2).reshape(-1, side, side)
+        self.by_class = counts.cumsum(axis=1, dtype=np.int32).cumsum(axis=2, dtype=np.int32)
+        self.everyone = self.by_class.sum(axis=0, keepdims=True)
+
+    def _cell(self, values: Array, axis: int) -> Array:
+        return np.clip((values - self.origins[axis]) / self.widths[axis] + 1, 0, self.CELLS + 1).astype(
+            np.intp
+        )
+
+    def within(self, centres: Array, reach: Array, labels: Array) -> tuple[Array, Array]:
+        """All the points, and those with the given label, in cells that each square touches."""
+        left, bottom = (self._cell(centres[:, axis] - reach, axis) for axis in (0, 1))
+        right, top = (self._cell(centres[:, axis] + reach, axis) + 1 for axis in (0, 1))
+        everyone, kin = (
+            totals[at, top, right]
+            - totals[at, top, left]
+            - totals[at, bottom, right]
+            + totals[at, bottom, left]
+            for totals, at in ((self.everyone, 0), (self.by_class, labels))
+        )
+        return everyone, kin
+
+
+def beyond_map(index: NeighbourIndex, limit: float, grid: Grid) -> Steps[Array]:
+    """Whether the nearest point is farther than `limit`, at every pixel."""
+    tiling, metric = Tiling(grid, 32, bool), index.metric
+
+    def prove(tiles: Array, side: int) -> tuple[Array, Array]:
+        nearest = index.roughly_nearest(tiling.centres(tiles, side), 1)[0][:, 0]
+        margin = tiling.radius(side, metric) + limit * (SAFETY - 1)
+        return np.abs(nearest - limit) > margin, nearest > limit
+
+    def ask(pixels: Array) -> Array:
+        return metric.distance(index.points.take(index.nearest(pixels)[:, 0], axis=0), pixels) > limit
+
+    unproven = yield from fill_proven(tiling, prove, batch_for(1))
+    yield from tiling.fill_each(unproven, SMALLEST, ask, batch_for(1))
+    return tiling.picture()

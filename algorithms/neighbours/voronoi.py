@@ -1,0 +1,158 @@
+"""Condensing by proximity graphs (Toussaint, Bhattacharya and Poulsen 1984)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, evenly
+from ..geometry import circles
+from ..steps.frame import Frame, Lines, Mark, Role, rings
+from ..steps.parameters import choice
+from ..steps.stage import Reducer, Training
+from ..steps.timeline import Note, Phase, Progress, Steps
+from ..steps.words import counted
+from .index import NeighbourIndex
+from .metrics import EUCLIDEAN
+from .reduction import Survivors
+
+FLAT = 1e-11
+CODE = (
+    "join points whose cells touch",
+    "Gabriel: drop edges with a point",
+    "    inside the circle across them",
+    "find the edges that join two classes",
+    "keep their ends; delete the rest",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Voronoi(Reducer):
+    """Keeps only the points whose cell touches a cell of another class.
+
+    With the Delaunay graph the 1-NN boundary does not move at all. The Gabriel graph keeps fewer points and
+    lets the boundary move where there are none.
+    """
+
+    name = "condense-voronoi"
+    title = "Voronoi condensing"
+    family = "Condensing"
+    graph: str = choice(
+        "Graph", "Delaunay keeps the boundary exactly; Gabriel keeps fewer points.", "delaunay", "gabriel"
+    )
+
+    def reduce(self, training: Training) -> Steps[Array]:
+        # Of coincident points only the first is ever anyone's nearest.
+        sites = np.sort(np.unique(training.points[:, 0] + 1j * training.points[:, 1], return_index=True)[1])
+        if len(sites) < len(training):
+            yield Note(
+                f"{counted(len(training) - len(sites), 'point')} lie on earlier ones, which hide them."
+            )
+        yield Progress(0.1)
+        edges = sites[delaunay_edges(training.points[sites])]
+        yield Progress(0.6)
+        intruders = np.full(len(edges), -1)
+        if self.graph == "gabriel" and len(edges):
+            intruders = _intruders(training.points, sites, edges)
+        crossing = (intruders < 0) & (training.labels[edges[:, 0]] != training.labels[edges[:, 1]])
+        kept = np.unique(edges[crossing])
+        if not len(kept):
+            yield Note("no edge joins two classes, so there is no boundary and one point is enough.")
+            kept = sites[:1]
+        yield _phase(training, self.graph == "gabriel", edges, intruders, crossing, kept)
+        return kept
+
+
+def delaunay_edges(points: Array) -> Array:
+    """Pairs of positions, for distinct points."""
+    from scipy.spatial import Delaunay
+
+    centred = points - np.median(points, axis=0)
+    _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
+    if len(points) < 3 or lengths[1] <= FLAT * lengths[0]:
+        order = np.argsort(centred @ directions[0])
+        return np.column_stack([order[:-1], order[1:]])
+    graph = Delaunay(centred / np.abs(centred).max())
+    first, neighbours = graph.vertex_neighbor_vertices
+    edges = np.column_stack([np.repeat(np.arange(len(points)), np.diff(first)), neighbours])
+    edges = edges[edges[:, 0] < edges[:, 1]]
+    return (
+        _with_merged(points, edges, graph.coplanar[:, 0], graph.coplanar[:, 2])
+        if len(graph.coplanar)
+        else edges
+    )
+
+
+def _with_merged(points: Array, edges: Array, merged: Array, hosts: Array) -> Array:
+    """Qhull merges points that are very close for the size of the whole. Triangulate those at their own scale."""
+    rank = np.abs(points - np.median(points[merged], axis=0)).max(axis=1)
+    inner = np.flatnonzero(rank <= max(np.median(rank[merged]), rank.max() * 1e-4) * 2)
+    if len(inner) < len(points):
+        edges = np.concatenate([edges, inner[delaunay_edges(points[inner])]])
+    # A merged point may touch whatever its host touches.
+    touching = np.concatenate([edges, edges[:, ::-1]])
+    touching = touching[np.argsort(touching[:, 0], kind="stable")]
+    first, last = (np.searchsorted(touching[:, 0], hosts, side=side) for side in ("left", "right"))
+    extra = [np.column_stack([merged, hosts])]
+    for step in range(min(int((last - first).max()), 32)):
+        more = first + step < last
+        extra.append(np.column_stack([merged[more], touching[first[more] + step, 1]]))
+    edges = np.unique(np.sort(np.concatenate([edges, *extra]), axis=1), axis=0)
+    return edges[edges[:, 0] != edges[:, 1]]
+
+
+def _intruders(points: Array, sites: Array, edges: Array) -> Array:
+    """For each edge, a point strictly inside the circle that has the edge as diameter, or -1."""
+    first, second = points[edges[:, 0]], points[edges[:, 1]]
+    near = sites[NeighbourIndex(points[sites], 3).roughly_nearest((first + second) / 2, 3)[1]]
+    around = EUCLIDEAN.key(points[near], first[:, None]) + EUCLIDEAN.key(points[near], second[:, None])
+    inside = around < EUCLIDEAN.key(first, second)[:, None]
+    return np.where(inside.any(axis=1), near[np.arange(len(edges)), inside.argmax(axis=1)], -1)
+
+
+def _phase(
+    training: Training, gabriel: bool, edges: Array, intruders: Array, crossing: Array, kept: Array
+) -> Phase:
+    points = training.points
+    survivors = Survivors(training, lambda done: kept if done else np.arange(len(training)))
+    blocked = np.flatnonzero(intruders >= 0)
+    examples = blocked[evenly(len(blocked), 3)]
+    code = CODE if gabriel else (CODE[0], *CODE[3:])
+    closing = 1 + (len(examples) + 1) * gabriel
+
+    def draw(step: int) -> Frame:
+        shown = edges if step <= len(examples) else edges[intruders < 0]
+        marks: list[Mark] = [Lines(points[shown], Role.CONTEXT, name="graph")]
+        if step == 0:
+            line = 0
+            caption = (
+                f"The Delaunay graph joins points whose 1-NN cells touch: {counted(len(edges), 'edge')}."
+            )
+        elif step <= len(examples):
+            edge, intruder = edges[examples[step - 1]], intruders[examples[step - 1]]
+            line = 1
+            caption = (
+                f"The circle across the edge from {training.named(edge[0])} to {training.named(edge[1])} "
+                f"holds {training.named(intruder)}, so that edge is dropped."
+            )
+            circle = circles(points[edge].mean(axis=0), EUCLIDEAN.distance(*points[edge]) / 2)
+            marks += [
+                Lines(circle, Role.ACTIVE),
+                Lines(points[edge], Role.WRONG),
+                rings(points[intruder], Role.WRONG),
+            ]
+        elif step < closing:
+            line, caption = (
+                1,
+                f"With {len(blocked):,} dropped, the Gabriel graph has {counted(len(shown), 'edge')}.",
+            )
+        else:
+            marks.append(Lines(points[edges[crossing]], Role.ACTIVE, name="joins two classes"))
+            line = len(code) - 2 + step - closing
+            caption = f"{int(crossing.sum()):,} of the {counted(len(shown), 'edge')} join points of different classes."
+            if step > closing:
+                del marks[0]
+                caption = f"Only their ends shape the boundary: keep those {len(kept):,} and delete the rest."
+                caption = caption if crossing.any() else "There is no boundary, so one point is enough."
+        return survivors.shown(Frame(caption, code=code, line=line, marks=tuple(marks)), step > closing)
+
+    return Phase(closing + 2, draw, lambda: (0, 1, closing - 1, closing))

@@ -1,0 +1,1 @@
+"""The vocabulary that every method shares: parameters, frames and timelines."""

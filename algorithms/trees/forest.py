@@ -1,0 +1,147 @@
+"""What the four tree classifiers have in common, and their fitted form."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array
+from ..geometry import Grid
+from ..neighbours.voting import count_votes
+from ..steps.frame import Frame
+from ..steps.parameters import choice, whole
+from ..steps.stage import Answers, Classifier, Predictor, Training
+from ..steps.timeline import Note, Steps
+from ..steps.words import counted
+from .committee_steps import Committee
+from .energy import ENERGIES, Energy
+from .growing import Level, Splits, grow
+from .tree import Nodes, Tree
+from .tree_map import tree_map
+from .tree_steps import Growth, Search
+
+
+class SplitFinder(ABC):
+    """One way of finding splits, for one fit. It keeps whatever it needs to tell how it found them."""
+
+    code: tuple[str, ...]
+    """The lines of pseudocode that go inside the grower's loop."""
+
+    def __init__(self, training: Training, energy: Energy) -> None:
+        self.training = training
+        self.energy = energy
+
+    @abstractmethod
+    def find(self, level: Level) -> Steps[Splits]: ...
+
+    @abstractmethod
+    def search(self, growth: Growth, node: int) -> Search:
+        """The steps between looking at a node and splitting it."""
+
+    def overview(self, growth: Growth, frame: Frame) -> Frame:
+        """Adds to the frames that show the finished tree."""
+        return frame
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeClassifier(Classifier):
+    family = "Trees"
+    measures_distance = False
+    energy: str = choice("Energy", "What a split minimises.", *ENERGIES)
+    max_depth: int | None = whole(
+        None, "Max depth", "Stop at this depth.", 0, 10_000, off="off", usual=(1, 20)
+    )
+    min_leaf: int = whole(1, "Min leaf", "The fewest points that a leaf may hold.", 1, 100_000, usual=(1, 30))
+
+    @property
+    def committee(self) -> tuple[int, int]:
+        """How many trees to grow, and the index of the one to step through."""
+        return 1, 0
+
+    @abstractmethod
+    def finder(self, training: Training, energy: Energy) -> SplitFinder: ...
+
+    def fit(self, training: Training) -> Steps[Predictor]:
+        count, shown = self.committee
+        finder = self.finder(training, Energy(self.energy, self.min_leaf))
+        trees = yield from grow(training, count, finder.find, self.min_leaf, self.max_depth)
+        growth = Growth(Forest(training, [trees[shown]]), shown, finder, self.max_depth)
+        if stuck := growth.inseparable_leaves():
+            yield Note(
+                f"{counted(stuck, 'leaf', 'leaves')} stayed mixed: points of different classes coincide there."
+            )
+        yield from growth.phases()
+        forest = Forest(training, trees, growth=growth)
+        if count > 1:
+            yield forest.committee.joining_phase()
+        return forest
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomTreeClassifier(TreeClassifier):
+    trees: int = whole(1, "Trees", "With more than one, they vote.", 1, 500, usual=(1, 100))
+    member: int = whole(1, "Step through tree", "Which tree's growth the steps show.", 1, 500)
+
+    @property
+    def committee(self) -> tuple[int, int]:
+        return self.trees, min(self.member, self.trees) - 1
+
+    def unused(self) -> set[str]:
+        return {"member"} if self.trees == 1 else set()
+
+
+class Forest(Predictor):
+    """One or more trees that vote. The first class wins a tie."""
+
+    def __init__(
+        self, training: Training, trees: list[Tree], built: int | None = None, growth: Growth | None = None
+    ) -> None:
+        super().__init__(training)
+        self.trees = trees
+        self.growth = growth
+        self._built = built
+
+    @cached_property
+    def nodes(self) -> Nodes:
+        return Nodes(self.trees, self._built)
+
+    @cached_property
+    def committee(self) -> Committee:
+        return Committee(self)
+
+    def part(self, trees: slice, built: int | None = None) -> "Forest":
+        return Forest(self.training, self.trees[trees], built)
+
+    @property
+    def quick(self) -> bool:
+        return sum(map(len, self.trees)) < 5_000
+
+    @property
+    def batch(self) -> int:
+        return max(64, 50_000 // len(self.trees))
+
+    @property
+    def facts(self) -> dict[str, float]:
+        size: dict[str, float] = {"trees": len(self.trees)} if len(self.trees) > 1 else {}
+        leaves, depth = (
+            sum(tree.leaves for tree in self.trees),
+            max(int(tree.depth[-1]) for tree in self.trees),
+        )
+        return size | {"leaves": leaves, "depth": depth}
+
+    def query(self, queries: Array) -> Steps[Answers]:
+        if len(queries) == 1 and self.growth is not None:
+            yield self.growth.descent_phase(queries[0])
+            if len(self.trees) > 1:
+                yield self.committee.vote_phase(queries[0])
+        return Answers(self.label(queries))
+
+    def label(self, queries: Array) -> Array:
+        ballots = self.nodes.ballots(queries)
+        return (
+            ballots[0] if len(ballots) == 1 else np.argmax(count_votes(ballots.T, self.nodes.classes), axis=0)
+        )
+
+    def paint(self, grid: Grid) -> Steps[Array]:
+        return tree_map(self.nodes, grid)

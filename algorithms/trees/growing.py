@@ -1,0 +1,213 @@
+"""The one grower. The four trees differ only in how they find a split.
+
+Interpreter calls are the cost, so all the nodes of a level, in several trees, advance together.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, first_minima, runs, starts_of
+from ..steps.stage import Training
+from ..steps.timeline import Progress, Steps, quietly
+from .energy import Energy
+from .tree import Tree, project
+
+POINTS_AT_ONCE = 24_000
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """Nodes that want a split, with their points end to end."""
+
+    depth: int
+    trees: Array
+    starts_in_tree: Array
+    """With the tree and the depth, this names a node whatever else is growing beside it."""
+    sizes: Array
+    x: Array
+    y: Array
+    labels: Array
+    classes: int
+
+    @staticmethod
+    def of_node(training: Training, tree: Tree, number: int, node: int) -> "Level":
+        members = tree.members(node)
+        x, y = training.points.take(members, axis=0).T
+        where = int(tree.depth[node]), np.array([number]), tree.start[[node]], np.array([len(members)])
+        return Level(*where, x, y, training.labels[members], len(training.classes))
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @cached_property
+    def starts(self) -> Array:
+        return starts_of(self.sizes)
+
+    @cached_property
+    def owner(self) -> Array:
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    @cached_property
+    def counts(self) -> Array:
+        return self.count(slice(None))
+
+    def count(self, which: Array | slice) -> Array:
+        """Some of the points by class and node."""
+        slots = (self.labels * len(self) + self.owner)[which]
+        return np.bincount(slots, minlength=self.classes * len(self)).reshape(self.classes, -1)
+
+    def pick(self, nodes: Array) -> "Level":
+        at = runs(self.starts[nodes], self.sizes[nodes])
+        where = self.depth, self.trees[nodes], self.starts_in_tree[nodes], self.sizes[nodes]
+        return Level(*where, self.x.take(at), self.y.take(at), self.labels.take(at), self.classes)
+
+    def projected(self, normals: Array) -> Array:
+        return project(np.repeat(normals, self.sizes, axis=1), self.x, self.y)
+
+    def standardised(self) -> tuple[Array, Array, Array]:
+        """Each node's own z-scores, shaped [axis, point], with its means and deviations, shaped [axis, node]."""
+        points = np.stack([self.x, self.y])
+        # Measured from a member, a constant coordinate is exactly zero, and not rounding noise.
+        origins = points[:, self.starts]
+        points -= np.repeat(origins, self.sizes, axis=1)
+        means = np.add.reduceat(points, self.starts, axis=1) / self.sizes
+        points -= np.repeat(means, self.sizes, axis=1)
+        deviations = np.sqrt(np.add.reduceat(points * points, self.starts, axis=1) / self.sizes)
+        deviations[deviations == 0] = 1
+        return points / np.repeat(deviations, self.sizes, axis=1), origins + means, deviations
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """One line for each node of a level. An infinite energy means that there is none."""
+
+    normals: Array
+    thresholds: Array
+    energies: Array
+
+    def replaced(self, nodes: Array, by: "Splits") -> "Splits":
+        normals, thresholds, energies = self.normals.copy(), self.thresholds.copy(), self.energies.copy()
+        normals[:, nodes], thresholds[nodes], energies[nodes] = by.normals, by.thresholds, by.energies
+        return Splits(normals, thresholds, energies)
+
+
+def midway(lower: Array, upper: Array) -> Array:
+    middle = (lower + upper) / 2
+    return np.where(middle < upper, middle, lower)
+
+
+def settled(level: Level, normals: Array, thresholds: Array, energy: Energy) -> Splits:
+    """Recounts some proposed lines with the real predicate, and centres each between its two sides."""
+    along = level.projected(normals)
+    goes_left = along <= np.repeat(thresholds, level.sizes)
+    energies = energy.of(level.count(goes_left), level.counts)
+    lower = np.maximum.reduceat(np.where(goes_left, along, along.min()), level.starts)
+    upper = np.minimum.reduceat(np.where(goes_left, along.max(), along), level.starts)
+    return Splits(normals, midway(lower, upper), energies)
+
+
+def scan(level: Level, normals: Array, energy: Energy) -> tuple[Array, Array]:
+    """Each node's projections in order, and the energy of cutting just after each."""
+    along = level.projected(normals)
+    order = np.argsort(along)
+    order = order.take(
+        np.argsort(level.owner.astype(np.min_scalar_type(len(level))).take(order), kind="stable")
+    )
+    along = along.take(order)
+    left = (level.labels.take(order) == np.arange(level.classes)[:, None]).astype(np.int32)
+    left[:, level.starts[1:]] -= level.counts[:, :-1]
+    energies = energy.of(left.cumsum(axis=1, out=left), np.repeat(level.counts, level.sizes, axis=1))
+    np.putmask(energies[:-1], along[1:] == along[:-1], np.inf)
+    return along, energies
+
+
+def best_along(level: Level, directions: Array, energy: Energy) -> Splits:
+    """The best cut across any of some directions, shaped [direction, axis, node]. The first wins a tie."""
+    options = []
+    for normals in directions:
+        along, energies = scan(level, normals, energy)
+        best = first_minima(energies, level.starts, level.sizes)
+        options.append((energies[best], midway(along[best], along.take(best + 1, mode="clip"))))
+    energies, thresholds = np.swapaxes(options, 0, 1)
+    chosen, nodes = energies.argmin(axis=0), np.arange(len(level))
+    return Splits(directions[chosen, :, nodes].T, thresholds[chosen, nodes], energies[chosen, nodes])
+
+
+def axis_directions(nodes: int) -> Array:
+    return np.repeat(np.eye(2)[:, :, None], nodes, axis=2)
+
+
+def or_axis_splits(level: Level, splits: Splits, energy: Energy) -> Splits:
+    """Where a search found no line, the best axis-parallel one."""
+    failed = np.flatnonzero(np.isinf(splits.energies))
+    if not len(failed):
+        return splits
+    return splits.replaced(failed, best_along(level.pick(failed), axis_directions(len(failed)), energy))
+
+
+Finder = Callable[[Level], Steps[Splits]]
+
+
+def grow(
+    training: Training, trees: int, find: Finder, min_leaf: int, max_depth: int | None
+) -> Steps[list[Tree]]:
+    grown: list[Tree] = []
+    at_once = max(1, POINTS_AT_ONCE // len(training))
+    while len(grown) < trees:
+        numbers = np.arange(len(grown), min(len(grown) + at_once, trees))
+        grown += yield from _grow_together(training, numbers, trees, find, min_leaf, max_depth)
+    return grown
+
+
+def _grow_together(
+    training: Training, numbers: Array, of_trees: int, find: Finder, min_leaf: int, max_depth: int | None
+) -> Steps[list[Tree]]:
+    count, classes = len(training), len(training.classes)
+    x, y = np.ascontiguousarray(training.points.T)
+    order = np.tile(np.arange(count, dtype=np.int32), len(numbers))
+    start, sizes = np.arange(len(numbers)) * count, np.full(len(numbers), count)
+    counts = np.repeat(np.bincount(training.labels, minlength=classes)[:, None], len(numbers), axis=1)
+    levels: list[tuple[Array, ...]] = []
+    while len(start):
+        depth = len(levels)
+        normals, thresholds, is_split = (
+            np.zeros((2, len(start))),
+            np.zeros(len(start)),
+            np.zeros(len(start), bool),
+        )
+        levels.append((normals, thresholds, is_split, counts, np.full(len(start), depth), start))
+        wanting = np.flatnonzero(
+            (counts.max(axis=0) < sizes) & (sizes >= 2 * min_leaf) & (depth != max_depth)
+        )
+        if not len(wanting):
+            break
+        start, sizes = start[wanting], sizes[wanting]
+        places = runs(start, sizes)
+        members = order.take(places)
+        where = depth, numbers[start // count], start % count, sizes
+        level = Level(*where, x.take(members), y.take(members), training.labels.take(members), classes)
+
+        share = Progress((numbers[0] + len(numbers) - len(places) / count) / of_trees)
+        splits = yield from quietly(find(level), share)
+        found = np.isfinite(splits.energies)
+        normals[:, wanting], thresholds[wanting], is_split[wanting] = splits.normals, splits.thresholds, found
+
+        goes_right = level.projected(splits.normals) > np.repeat(splits.thresholds, sizes)
+        sides = (2 * level.owner + goes_right).astype(np.min_scalar_type(2 * len(level)))
+        order[places] = members.take(np.argsort(sides, kind="stable"))
+        right = level.count(np.flatnonzero(goes_right))
+        counts = np.stack([level.counts - right, right], axis=2)[:, found].reshape(classes, -1)
+        sizes = counts.sum(axis=0)
+        start = np.column_stack([start[found], start[found] + sizes[::2]]).ravel()
+        yield share
+
+    *columns, start = (np.concatenate(column, axis=-1) for column in zip(*levels, strict=True))
+    by_tree = np.argsort(start // count, kind="stable")
+    nodes_of = np.split(by_tree, np.cumsum(np.bincount(start // count))[:-1])
+    return [
+        Tree(*(column.take(nodes, axis=-1) for column in columns), start[nodes] % count, own)  # type: ignore[call-arg]
+        for nodes, own in zip(nodes_of, order.reshape(len(numbers), -1), strict=True)
+    ]

@@ -1,0 +1,243 @@
+"""The steps that every tree shares: node after node, then a query's descent."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arrays import Array
+from ..geometry import cut, extent_around, rectangles
+from ..steps.diagram import TreeView
+from ..steps.frame import Areas, Backdrop, Frame, Lines, Mark, Role
+from ..steps.timeline import Phase
+from ..steps.words import counted, figure, figures_apart, place, tally
+from .growing import Level
+from .tree import project
+
+if TYPE_CHECKING:
+    from .forest import Forest, SplitFinder
+
+OPENING = ("for each node, level by level:", "  if pure, or at a limit: a leaf")
+CLOSING = ("  split at the lowest energy",)
+DESCENT = (
+    "start at the root",
+    "while the node is split:",
+    "  go left if w·q ≤ t, else right",
+    "answer with the leaf's majority",
+)
+MOST_LINES = 500
+
+
+@dataclass(frozen=True)
+class Search:
+    """How one split was found. `draw` is given the node's frame to add to; its lines count within the finder's."""
+
+    count: int
+    draw: Callable[[int, Frame], Frame]
+    keys: Callable[[], Iterable[int]] = tuple
+    conclusion: Callable[[Frame], Frame] = lambda frame: frame
+    """Adds to the frame that shows the split."""
+
+
+def linear_form(normal: Array) -> str:
+    terms = [
+        name if weight == 1 else f"{figure(weight)}{name}"
+        for weight, name in zip(normal, "xy", strict=True)
+        if weight
+    ]
+    return " + ".join(terms).replace("+ −", "− ")
+
+
+class Growth:
+    """One tree, as it was at each moment of growing."""
+
+    def __init__(self, whole: "Forest", number: int, finder: "SplitFinder", max_depth: int | None) -> None:
+        self.whole = whole
+        self.tree, self.training = whole.trees[0], whole.training
+        self.number = number
+        self.finder = finder
+        self.max_depth = max_depth
+        self.code = OPENING + finder.code + CLOSING
+        self._splits_before = np.r_[0, np.cumsum(self.tree.is_split)]
+        self._cells = {0: rectangles(*extent_around(self.training.points))[:4]}
+        self._partial = lru_cache(maxsize=4)(lambda built: whole.part(slice(1), built))
+        self.level = lru_cache(maxsize=2)(partial(Level.of_node, self.training, self.tree, number))
+
+    def cell(self, node: int) -> Array:
+        tree, unknown = self.tree, []
+        while (known := int(tree.parent[unknown[-1]]) if unknown else node) not in self._cells:
+            unknown.append(known)
+        for child in reversed(unknown):
+            above, sign = tree.parent[child], 1 if child % 2 else -1
+            self._cells[child] = cut(
+                self._cells[above], sign * tree.normals[:, above], sign * tree.thresholds[above]
+            )[0]
+        return self._cells[node]
+
+    def across(self, node: int, normal: Array, threshold: float) -> Array:
+        """A line clipped to a node's cell."""
+        return cut(self.cell(node), normal, threshold)[1]
+
+    def chord(self, node: int) -> Array:
+        return self.across(node, self.tree.normals[:, node], self.tree.thresholds[node])
+
+    @cached_property
+    def _chords(self) -> tuple[Array, Array]:
+        chords = {int(node): self.chord(node) for node in np.flatnonzero(self.tree.is_split)[:MOST_LINES]}
+        owners = np.repeat(list(chords), [len(chord) for chord in chords.values()])
+        return owners, np.concatenate([np.empty((0, 2, 2)), *chords.values()])
+
+    def test(self, node: int) -> str:
+        return f"{linear_form(self.tree.normals[:, node])} ≤ {figure(self.tree.thresholds[node])}"
+
+    def holding(self, node: int) -> str:
+        counts = self.tree.counts[:, node]
+        return f"{counted(counts.sum(), 'point')} ({tally(self.training.classes, counts)})"
+
+    def unsplit_energy(self, node: int) -> float:
+        return float(self.finder.energy.unsplit(self.tree.counts[:, node]))
+
+    def split_energy(self, node: int) -> float:
+        return float(
+            self.finder.energy.of(self.tree.counts[:, self.tree.left[node]], self.tree.counts[:, node])
+        )
+
+    def view(self, built: int, path: Iterable[int] = ()) -> TreeView:
+        tree, lit = self.tree, set(path)
+
+        def look(node: int) -> tuple[Role, int | None]:
+            if node < built and not tree.is_split[node]:
+                return Role.PLAIN, int(tree.labels[node])
+            return Role.ACTIVE if node in lit else Role.PLAIN if node < built else Role.CONTEXT, None
+
+        def describe(node: int) -> tuple[str, tuple[Mark, ...]]:
+            text = f"Node {node}: {self.holding(node)}"
+            text += f"; left if {self.test(node)}" if tree.is_split[node] and node < built else ""
+            return text, (Areas(self.cell(node), Role.REFERENCE),)
+
+        return TreeView(
+            f"Tree {self.number + 1}" if self.number else "Tree",
+            lambda node: (
+                (tree.left[node], tree.left[node] + 1) if tree.is_split[node] and node < built else ()
+            ),
+            tree.parent,
+            look,
+            {},
+            describe,
+            tree.child_at,
+        )
+
+    def frame(self, caption: str, built: int, node: int | None = None, line: int | None = None) -> Frame:
+        """The tree with the nodes below `built` dealt with, and one node picked out."""
+        owners, chords = self._chords
+        marks: tuple[Mark, ...] = (Lines(chords[owners < built], Role.CONTEXT),)
+        if node is not None and len(cell := self.cell(node)):
+            marks += (Lines(np.vstack([cell, cell[:1]]), Role.ACTIVE, name="cell"),)
+        splits = self._splits_before[built]
+        # Steps that differ only by leaves share one map.
+        regions = self._partial(int(np.searchsorted(self._splits_before, splits)))
+        return Frame(
+            caption,
+            code=self.code,
+            line=line,
+            counters=(("Leaves", f"{splits + 1:,}"),),
+            marks=marks,
+            backdrop=Backdrop(regions),
+            focus=None if node is None else self.training.mask(self.tree.members(node)),
+            panels=(self.view(built, [] if node is None else [node]).chart(node),),
+        )
+
+    def _why_leaf(self, node: int) -> str:
+        tree, smallest = self.tree, self.finder.energy.min_leaf
+        if np.count_nonzero(tree.counts[:, node]) == 1:
+            return "It is pure"
+        if tree.depth[node] == self.max_depth:
+            return f"It is at the depth limit of {self.max_depth}"
+        if not np.ptp(self.training.points[tree.members(node)], axis=0).any():
+            return "They coincide"
+        return f"No split leaves {counted(smallest, 'point')} on each side"
+
+    def inseparable_leaves(self) -> int:
+        tree = self.tree
+        leaves = np.flatnonzero(~tree.is_split)
+        leaves = leaves[np.argsort(tree.start[leaves])]
+        points, starts = self.training.points.take(tree.order, axis=0), tree.start[leaves]
+        coincide = (np.maximum.reduceat(points, starts) == np.minimum.reduceat(points, starts)).all(axis=1)
+        return int((coincide & (np.count_nonzero(tree.counts[:, leaves], axis=0) > 1)).sum())
+
+    def _leaf_step(self, first: int, step: int) -> Frame:
+        node = first + step
+        name = self.training.classes[self.tree.labels[node]]
+        caption = f"Node {node} holds {self.holding(node)}. {self._why_leaf(node)}, so it is a leaf that says {name}."
+        return self.frame(caption, node + 1, node, line=1)
+
+    def _node_step(self, first: int, node: int, search: Search, step: int) -> Frame:
+        """The leaves since the last split, the node, the search, and the split."""
+        if first + step < node:
+            return self._leaf_step(first, step)
+        step -= node - first
+        energy = figure(self.unsplit_energy(node))
+        if step <= search.count:
+            caption = f"Node {node}, at depth {self.tree.depth[node]}, holds {self.holding(node)}."
+            frame = self.frame(
+                f"{caption} Unsplit, its {self.finder.energy.name} energy is {energy}.", node, node, 0
+            )
+            if step:
+                frame = search.draw(step - 1, frame)
+                frame = replace(frame, line=len(OPENING) + (frame.line or 0))
+            return frame
+        left = self.tree.left[node]
+        caption = (
+            f"Split at {self.test(node)}: {self.holding(left)} go left and {self.holding(left + 1)} right. "
+            f"The energy goes from {energy} to {figure(self.split_energy(node))}."
+        )
+        frame = self.frame(caption, node + 1, node, len(self.code) - 1)
+        return search.conclusion(
+            replace(frame, marks=(*frame.marks, Lines(self.chord(node), Role.BEST, name="split")))
+        )
+
+    def phases(self) -> Iterator[Phase]:
+        """One for each split, so that skipping a phase skips to the next node."""
+        first = 0
+        for node in np.flatnonzero(self.tree.is_split).tolist():
+            search, lead = self.finder.search(self, node), node - first + 1
+            draw = partial(self._node_step, first, node, search)
+            yield Phase(lead + search.count + 1, draw, partial(_shifted, search.keys, lead))
+            first = node + 1
+        yield Phase(len(self.tree) - first, partial(self._leaf_step, first))
+        yield Phase(1, self._finished)
+
+    def _finished(self, _: int) -> Frame:
+        size = f"{counted(self.tree.leaves, 'leaf', 'leaves')} and depth {self.tree.depth[-1]}"
+        return self.finder.overview(self, self.frame(f"The tree is complete, with {size}.", len(self.tree)))
+
+    def descent_phase(self, query: Array) -> Phase:
+        tree, path = self.tree, [0]
+        while tree.is_split[path[-1]]:
+            path.append(tree.child_at(path[-1], query))
+
+        def draw(step: int) -> Frame:
+            node, more = path[step], []
+            if tree.is_split[node]:
+                normal, goes_left = tree.normals[:, node], path[step + 1] == tree.left[node]
+                value, threshold = figures_apart(float(project(normal, *query)), tree.thresholds[node])
+                outcome = f"≤ {threshold}: go left" if goes_left else f"> {threshold}: go right"
+                caption = f"At node {node}, q = {place(query)} has {linear_form(normal)} = {value} {outcome}."
+                more.append(Lines(self.chord(node), Role.BEST, name="test"))
+            else:
+                caption = (
+                    f"After {counted(step, 'test')}, q reaches leaf {node}, which holds {self.holding(node)}. "
+                    f"The query is classed as {self.training.classes[tree.labels[node]]}."
+                )
+            frame = self.frame(caption, len(tree), node, 2 if more else 3)
+            panels = (self.view(len(tree), path[: step + 1]).chart(node),)
+            frame = replace(frame, code=DESCENT, marks=(*frame.marks, *more), focus=None, panels=panels)
+            return self.finder.overview(self, frame)
+
+        return Phase(len(path), draw, lambda: range(len(path)))
+
+
+def _shifted(keys: Callable[[], Iterable[int]], by: int) -> list[int]:
+    return [by + key for key in keys()]
