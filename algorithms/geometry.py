@@ -93,9 +93,7 @@ def extent_around(points: Array, margin: float = 0.07) -> Extent:
 def rectangles(left: Array | float, right: Array | float, bottom: Array | float, top: Array | float) -> Array:
     """Closed outlines, shaped [..., 5, 2]."""
     x0, x1, y0, y1 = np.broadcast_arrays(left, right, bottom, top)
-    return np.stack([np.stack([x0, x1, x1, x0, x0], -1), np.stack([y0, y0, y1, y1, y0], -1)], -1).astype(
-        float
-    )
+    return np.stack([np.stack([x0, x1, x1, x0, x0], -1), np.stack([y0, y0, y1, y1, y0], -1)], -1).astype(float)
 
 
 def circles(centres: Array, radii: Array | float, sides: int = 180) -> Array:

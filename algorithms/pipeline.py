@@ -88,9 +88,7 @@ class Model:
         points = as_points(queries, "query")
         batches = np.split(points, range(self.predictor.batch, len(points), self.predictor.batch))
         parts = [vars(drain(self.predictor.query(batch))).values() for batch in batches]
-        return Answers(
-            *(None if column[0] is None else np.concatenate(column) for column in zip(*parts, strict=True))
-        )  # type: ignore[arg-type]
+        return Answers(*(None if column[0] is None else np.concatenate(column) for column in zip(*parts, strict=True)))  # type: ignore[arg-type]
 
     def neighbours(self, queries: ArrayLike) -> Array:
         """Rows shaped [query, k], nearest first."""
@@ -113,12 +111,7 @@ class Model:
             return []
         scores = [(yield from score(predictor, Labelled("training points", data.points, data.labels)))]
         # A reducer has already seen the point that is left out, which would flatter the result.
-        if (
-            isinstance(predictor, NeighbourVote)
-            and predictor.is_exact
-            and not self.reductions
-            and len(data) > 1
-        ):
+        if isinstance(predictor, NeighbourVote) and predictor.is_exact and not self.reductions and len(data) > 1:
             scores.append(Score.of("leave-one-out", (yield from predictor.leave_one_out()), data.labels))
         if data.held_out is not None:
             scores.append((yield from score(predictor, data.held_out)))
@@ -137,9 +130,7 @@ class Model:
         return Timeline([*self._phases, *map(self._dress, phases)])
 
 
-def _dresser(
-    stage: Stage, training: Training, reduction: Reduction | None = None
-) -> Callable[[Phase], Phase]:
+def _dresser(stage: Stage, training: Training, reduction: Reduction | None = None) -> Callable[[Phase], Phase]:
     """Stages draw in their own coordinates and know nothing of earlier stages. This adds what they lack."""
 
     def dress(frame: Frame) -> Frame:
@@ -158,9 +149,7 @@ def _data_notes(data: Dataset) -> list[str]:
         notes.append("There are no points yet.")
     elif np.count_nonzero(data.counts) == 1:
         notes.append("There is only one class, so there is no boundary to find.")
-    if data.test is not None and (
-        strangers := [name for name in data.test.classes if name not in data.classes]
-    ):
+    if data.test is not None and (strangers := [name for name in data.test.classes if name not in data.classes]):
         notes.append(f"The test points have classes that the training points lack: {listed(strangers)}.")
     return notes
 

@@ -42,9 +42,7 @@ class Approximate(NeighbourClassifier):
 
     def fit(self, training: Training) -> Steps[Predictor]:
         yield from self.check_k(training)
-        tree = yield from hierarchy.build(
-            len(training), self.leaf_size, hierarchy.by_rank(training.points, 2)
-        )
+        tree = yield from hierarchy.build(len(training), self.leaf_size, hierarchy.by_rank(training.points, 2))
         model = CellSearch(training, self, tree)
         yield partition_phase(model)
         return model
@@ -192,9 +190,7 @@ class CellSearch(NeighbourVote):
         if held_out is not None and len(held_out.points):
             queries = training.scale.apply(held_out.points[:TRADE_OFF_QUERIES])
         else:
-            queries = np.random.default_rng(0).uniform(
-                self.low[:, 0], self.high[:, 0], (TRADE_OFF_QUERIES, 2)
-            )
+            queries = np.random.default_rng(0).uniform(self.low[:, 0], self.high[:, 0], (TRADE_OFF_QUERIES, 2))
         exact, epsilons = self.index.nearest(queries), np.union1d(EPSILONS, self.epsilon)
         costs, misses = [], []
         for epsilon in epsilons:

@@ -127,9 +127,7 @@ def _told(model: "CellSearch", ballot: Ballot, event: Event) -> tuple[int, str]:
             f"The nearest cell in the queue, {node}, is {distance} from q, beyond "
             f"B/(1+ε) = {bound}/{figure(1 + model.epsilon)} = {limit}. Stop."
         )
-    popped = f"Pop cell {node}, " + (
-        f"{figure(event.distance)} from q" if event.distance else "which contains q"
-    )
+    popped = f"Pop cell {node}, " + (f"{figure(event.distance)} from q" if event.distance else "which contains q")
     if event.act is Act.OPEN:
         halves = np.array(tree.children(node))
         first, second = np.sqrt(model.cell_keys(halves, *ballot.query))
@@ -201,9 +199,7 @@ def search_phase(model: "CellSearch", ballot: Ballot, events: list[Event]) -> Ph
                 (str(queued[at]), figure(distances[at]), f"{tree.size[queued[at]]:,}")
                 for at in np.lexsort((queued, distances))[:40]
             )
-            panels += (
-                Table("Queue, nearest first", ("Cell", "Distance", "Points"), rows, (0,) if rows else ()),
-            )
+            panels += (Table("Queue, nearest first", ("Cell", "Distance", "Points"), rows, (0,) if rows else ()),)
         marks.append(rings(training.points[event.best], Role.BEST, "best so far"))
         if np.isfinite(event.bound):
             marks.append(Lines(circles(ballot.query, event.bound), Role.BEST, name="B"))

@@ -140,12 +140,8 @@ class Condenser:
                 keys = EUCLIDEAN.key(candidates[:, None], places[at])
                 keys[~self.alive[inside]] = np.inf
                 keys, heirs = first_ranked(keys, inside[:, None], 1)
-                heirs = first_ranked(
-                    np.vstack([keys, last_keys[at]]), np.vstack([heirs, last_resort[at]]), 1
-                )[1][0]
-                risks = (
-                    1 - self.probes.posteriors[[np.full(len(at), label), self.labels[heirs]], affected[at]]
-                )
+                heirs = first_ranked(np.vstack([keys, last_keys[at]]), np.vstack([heirs, last_resort[at]]), 1)[1][0]
+                risks = 1 - self.probes.posteriors[[np.full(len(at), label), self.labels[heirs]], affected[at]]
                 worst = int(np.argmax(risks[1] - risks[0]))
                 if risks[1, worst] > risks[0, worst] + TOLERANCE:
                     trial = Trial(position, False, affected[at[worst]], heirs[worst], *risks[:, worst])
@@ -156,6 +152,4 @@ class Condenser:
             yield trial
 
         keys, found = _nearest(self.points, inside[self.alive[inside]], places)
-        self.owner[affected] = first_ranked(np.vstack([keys, last_keys]), np.vstack([found, last_resort]), 1)[
-            1
-        ][0]
+        self.owner[affected] = first_ranked(np.vstack([keys, last_keys]), np.vstack([found, last_resort]), 1)[1][0]

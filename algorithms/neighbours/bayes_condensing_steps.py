@@ -91,9 +91,7 @@ def sweep_phase(sweep: Sweep) -> Phase:
     @cache
     def deletions() -> Array:
         """(step, position) for each deleted point."""
-        return np.array(
-            [(step, each.position) for step, each in enumerate(sweep.trials) if each.deleted], np.intp
-        )
+        return np.array([(step, each.position) for step, each in enumerate(sweep.trials) if each.deleted], np.intp)
 
     def left_after(deleted: int) -> Array:
         alive = sweep.alive.copy()

@@ -68,11 +68,7 @@ class BayesView(View):
         for start in range(0, len(queries), deepest.batch):
             yield Progress(start / len(queries))
             some = np.arange(start, min(start + deepest.batch, len(queries)))
-            found = (
-                deepest.index.nearest_others(some)
-                if against is None
-                else deepest.index.nearest(queries[some])
-            )
+            found = deepest.index.nearest_others(some) if against is None else deepest.index.nearest(queries[some])
             for k in range(self.max_k):
                 score = Score.of("", deepest.decide(found[:, : k + 1], queries[some]), truth[some])
                 totals[:, k] += score.errors, score.rejected
@@ -82,9 +78,7 @@ class BayesView(View):
         if len(data) < 2:
             yield Note("Add at least two points to measure an error.")
             return
-        training = Training(
-            data, np.arange(len(data)), Scale.standardising(data.points) if standardise else UNSCALED
-        )
+        training = Training(data, np.arange(len(data)), Scale.standardising(data.points) if standardise else UNSCALED)
         study = Study(self, training)
         if study.objection:
             yield Note(f"The chain of bounds does not apply: {study.objection}")
@@ -108,9 +102,7 @@ def _by_size(view: BayesView, sample: Sample, standardise: bool) -> Later[Array]
             repeats, total = max(1, min(12, 3000 // size)), np.zeros(view.max_k)
             for run in range(repeats):
                 against = Labelled("", *sample.draw(POINTS_PER_SIZE // repeats, "fresh", size + run))
-                total += (
-                    yield from view.rates(_training_on(sample, size, view.seed + run, standardise), against)
-                )[0]
+                total += (yield from view.rates(_training_on(sample, size, view.seed + run, standardise), against))[0]
             errors.append(total / repeats)
         return np.array(errors)
 
@@ -125,9 +117,7 @@ class Study:
             self.mixture = None
         self.objection = ""
         if self.mixture is None:
-            self.objection = (
-                "the true densities of these points are unknown. The Gaussian samples know theirs."
-            )
+            self.objection = "the true densities of these points are unknown. The Gaussian samples know theirs."
         elif len(self.mixture.centres) > 2:
             self.objection = f"it holds for two classes, and this sample has {len(self.mixture.centres)}."
         self.measured: dict[str, Array] = {}
@@ -148,17 +138,13 @@ class Study:
             self.bayes_error = distribution.bayes_error
             if not self.objection:
                 error, reject = np.transpose([distribution.limits(k) for k in range(1, view.max_k + 1)])
-                self.limits = np.array(
-                    [error, reject] if view.ties == "reject" else [error + reject / 2, 0 * reject]
-                )
+                self.limits = np.array([error, reject] if view.ties == "reject" else [error + reject / 2, 0 * reject])
 
     def _against_k(self, rate: int, k: int) -> Chart:
         ks, bayes = np.arange(1, self.view.max_k + 1), 100 * self.bayes_error
         has_chain = rate == 0 and self.limits.size > 0
         highest = max(100 * rates[rate].max() for rates in self.measured.values())
-        extent = from_zero(
-            1, ks[-1], max(highest, 2 * bayes * has_chain, 100 * self.limits[rate].max(initial=0))
-        )
+        extent = from_zero(1, ks[-1], max(highest, 2 * bayes * has_chain, 100 * self.limits[rate].max(initial=0)))
         marks: list[Mark] = [cursor(extent, k)] if k else []
         if has_chain:
             marks += [
@@ -168,16 +154,14 @@ class Study:
         if rate == 0 and self.mixture:
             marks.append(level(extent, bayes, Role.PLAIN, "ε*"))
         for name, rates in reversed(self.measured.items()):
-            marks += series(
-                ks, 100 * rates[rate], Role.REFERENCE if name == "leave-one-out" else Role.CANDIDATE, name
-            )
+            marks += series(ks, 100 * rates[rate], Role.REFERENCE if name == "leave-one-out" else Role.CANDIDATE, name)
         if self.limits.size:
             marks += series(ks, 100 * self.limits[rate], Role.BEST, "limit")
         if rate:
             return Chart(
-                "Reject rate", tuple(replace(mark, name="") for mark in marks), extent, "k", "rejected %"
+                "Reject rate", tuple(replace(mark, name="") for mark in marks), extent, "k", "rejected %", whole_x=True
             )
-        return Chart("Error", tuple(marks), extent, "k", "error %")
+        return Chart("Error", tuple(marks), extent, "k", "error %", whole_x=True)
 
     def _against_size(self, k: int) -> tuple[Chart, ...]:
         if self.by_size is None or self.by_size.value is None:
@@ -210,9 +194,7 @@ class Study:
             return "Without true densities there is no Bayes error to compare with, but leave-one-out still guides k."
         name, rates = next(iter(self.measured.items()))
         where = "leaving one out" if name == "leave-one-out" else f"on the {name}"
-        caption = (
-            f"k = {k}: {where}, {percent(rates[0, k - 1])} are wrong and {percent(rates[1, k - 1])} rejected."
-        )
+        caption = f"k = {k}: {where}, {percent(rates[0, k - 1])} are wrong and {percent(rates[1, k - 1])} rejected."
         if not self.limits.size:
             return caption + (f" The Bayes error is {percent(self.bayes_error)}." if self.mixture else "")
         error, reject = self.limits[:, k - 1]
@@ -220,17 +202,13 @@ class Study:
         if k % 2:
             return f"{caption}, between ε* = {percent(self.bayes_error)} and 2ε*."
         if self.view.ties == "reject":
-            return (
-                f"{caption}: below ε* = {percent(self.bayes_error)}, but only because ties are not counted."
-            )
+            return f"{caption}: below ε* = {percent(self.bayes_error)}, but only because ties are not counted."
         return f"{caption}, the same as k = {k - 1}: guessing the ties takes away the advantage of an even k."
 
     def draw(self, k: int) -> Frame:
         backdrop = Backdrop(self._rule(k) if k else None)
         if self.mixture:
-            backdrop = replace(
-                backdrop, shades=BayesRule(self.mixture, shaded=True), truth=BayesRule(self.mixture)
-            )
+            backdrop = replace(backdrop, shades=BayesRule(self.mixture, shaded=True), truth=BayesRule(self.mixture))
         return Frame(
             self._caption(k),
             counters=(("Bayes error ε*", percent(self.bayes_error)),) if self.mixture else (),

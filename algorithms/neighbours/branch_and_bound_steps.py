@@ -38,9 +38,7 @@ LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "visited", Role.PRUNED: "prune
 MOST_CIRCLES = 300
 
 
-def _clusters(
-    model: "ClusterSearch", nodes: Array | list[int], role: Role, name: str = ""
-) -> tuple[Mark, ...]:
+def _clusters(model: "ClusterSearch", nodes: Array | list[int], role: Role, name: str = "") -> tuple[Mark, ...]:
     nodes = np.array(nodes, np.intp)[-MOST_CIRCLES:]
     outlines = circles(model.means[nodes], model.radii[nodes], sides=90)
     return Lines(outlines, role, name=name), Dots(model.means[nodes], role, shape="cross", size=0.8)
@@ -84,11 +82,7 @@ def building_phase(model: "ClusterSearch") -> Phase:
         marks = _clusters(model, [node], Role.ACTIVE, "cluster")
         if step:
             others = np.arange(built, parts[0])
-            marks = (
-                _clusters(model, others, Role.CONTEXT)
-                + marks
-                + _clusters(model, parts, Role.CANDIDATE, "parts")
-            )
+            marks = _clusters(model, others, Role.CONTEXT) + marks + _clusters(model, parts, Role.CANDIDATE, "parts")
             caption = (
                 f"Cluster {node} ({counted(tree.size[node], 'point')}) is split into parts of "
                 f"{listed(f'{size:,}' for size in tree.size[parts])} points, "
@@ -152,9 +146,7 @@ def _told(model: "ClusterSearch", ballot: Ballot, event: Event, before: Event) -
         return 0, f"Search from {ballot.where}, starting at {cluster}. Nothing is found yet, so B = ∞.", []
     back = f"Back up to cluster {tree.parent[node]}. " if before.node != tree.parent[node] else ""
     distance, limit = figures_apart(event.distance, event.bound + radius)
-    sign, outcome = (
-        (">", "is skipped") if event.act is Act.PRUNE else ("≤", "may hold a nearer point: enter it")
-    )
+    sign, outcome = (">", "is skipped") if event.act is Act.PRUNE else ("≤", "may hold a nearer point: enter it")
     test = f"d(q, M) = {distance} {sign} B + r = {bound} + {figure(radius)} = {limit}"
     return 2, f"{back}Rule 1: {test}, so {cluster} {outcome}.", [to_mean]
 

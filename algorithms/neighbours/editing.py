@@ -149,9 +149,7 @@ class Editing:
 
     def is_too_small(self, fewest: int = 2) -> Steps[bool]:
         if len(self.alive) < fewest:
-            yield Note(
-                f"stopped with {counted(len(self.alive), 'point')}, as a pass needs at least {fewest}."
-            )
+            yield Note(f"stopped with {counted(len(self.alive), 'point')}, as a pass needs at least {fewest}.")
         return len(self.alive) < fewest
 
     def shuffled_into(self, parts: int, rng: np.random.Generator) -> list[Array]:
@@ -187,9 +185,7 @@ class Editing:
         refusal = ""
         if len(survivors) <= self.k and not is_quiet:
             left = counted(len(survivors), "point")
-            refusal = (
-                f"pass {number} would leave {left}, no more than k = {self.k}, so editing stops before it."
-            )
+            refusal = f"pass {number} would leave {left}, no more than k = {self.k}, so editing stops before it."
             yield Note(refusal)
             survivors = self.alive
         erased = erased_classes(self.training, self.alive, survivors)

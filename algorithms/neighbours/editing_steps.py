@@ -82,9 +82,7 @@ def _by_link(training: Training, hearing: Hearing, trial: int) -> str:
 
 _MARK = "    if it is outvoted: mark it"
 _WILSON = ("hold the set fixed", "for each point, find its k nearest", _MARK, "delete the marked points")
-_AMONG_ALL = (
-    "each of the {total} is judged by its nearest neighbours. Nothing is deleted until all are heard."
-)
+_AMONG_ALL = "each of the {total} is judged by its nearest neighbours. Nothing is deleted until all are heard."
 HOLDOUT = Story(
     (
         "shuffle; split into parts 1 and 2",
@@ -110,9 +108,7 @@ MULTIEDIT = Story(
 WILSON = {
     "once": Story(_WILSON, _AMONG_ALL, _by_vote),
     "repeated": Story((*_WILSON, "repeat until a pass deletes none"), _AMONG_ALL, _by_vote),
-    "all-k": Story(
-        (*_WILSON[:2], "    if any first j outvote it: mark it", _WILSON[3]), _AMONG_ALL, _by_every_vote
-    ),
+    "all-k": Story((*_WILSON[:2], "    if any first j outvote it: mark it", _WILSON[3]), _AMONG_ALL, _by_every_vote),
 }
 TOMEK = Story(
     (_WILSON[0], "for each point, find its nearest", "    if mutual, of another class: mark", _WILSON[3]),

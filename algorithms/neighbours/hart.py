@@ -44,9 +44,7 @@ class Hart(Reducer):
             scan_ends.append(len(store.members))
         conflicts = sum(int(block.wrong.sum()) for block in blocks)
         if conflicts:
-            yield Note(
-                f"points of different classes coincide, so 1-NN still gets {counted(conflicts, 'point')} wrong."
-            )
+            yield Note(f"points of different classes coincide, so 1-NN still gets {counted(conflicts, 'point')} wrong.")
         yield from _phases(store, scan_ends)
         return np.sort(store.members)
 
@@ -113,9 +111,7 @@ def _phases(store: Store, scan_ends: list[int]) -> list[Phase]:
 
     def first(_: int) -> Frame:
         marks = (rings(points[0], Role.ACTIVE, "just stored", size=2.6),)
-        return survivors.shown(
-            Frame(f"The store starts with {training.named(0)}.", code=CODE, line=0, marks=marks), 1
-        )
+        return survivors.shown(Frame(f"The store starts with {training.named(0)}.", code=CODE, line=0, marks=marks), 1)
 
     def scan(number: int, begin: int, end: int) -> Phase:
         def draw(step: int) -> Frame:

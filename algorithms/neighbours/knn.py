@@ -94,13 +94,9 @@ class NeighbourVote(Predictor):
     def decide(self, found: Array, queries: Array) -> Array:
         """The verdicts, given each query's neighbours. Queries are in the training coordinates."""
         training = self.training
-        labels = vote(
-            training.labels.take(found), queries, len(training.classes), self.rule.ties, self.rule.seed
-        )
+        labels = vote(training.labels.take(found), queries, len(training.classes), self.rule.ties, self.rule.seed)
         if self.reject_distance is not None:
-            labels[self.metric.distance(training.points[found[:, 0]], queries) > self.reject_distance] = (
-                TOO_FAR
-            )
+            labels[self.metric.distance(training.points[found[:, 0]], queries) > self.reject_distance] = TOO_FAR
         return labels
 
     def ballot(self, queries: Array, found: Array, labels: Array) -> Ballot:

@@ -72,9 +72,7 @@ def _shortlists_from_tree(
         full = ~listed[:, -1]
         members = np.sort(np.where(listed[full], found[full], len(index.points)), axis=1)
         sizes = listed[full].sum(axis=1)
-        lists.append(
-            narrower.whole(tiles[:, hopeful[full]], side, sizes, members[members < len(index.points)])
-        )
+        lists.append(narrower.whole(tiles[:, hopeful[full]], side, sizes, members[members < len(index.points)]))
         settled[hopeful[full]] = True
 
         if side == SMALLEST:
@@ -94,27 +92,20 @@ class _Census:
         self.origins = [axis[0] for axis in tiling.axes]
         self.widths = [(axis[-1] - axis[0]) / self.CELLS or 1.0 for axis in tiling.axes]
         side = self.CELLS + 3
-        cells = (
-            (narrower.labels * side + self._cell(narrower.y, 1) + 1) * side + self._cell(narrower.x, 0) + 1
-        )
+        cells = (narrower.labels * side + self._cell(narrower.y, 1) + 1) * side + self._cell(narrower.x, 0) + 1
         counts = np.bincount(cells, minlength=narrower.classes * side**2).reshape(-1, side, side)
         self.by_class = counts.cumsum(axis=1, dtype=np.int32).cumsum(axis=2, dtype=np.int32)
         self.everyone = self.by_class.sum(axis=0, keepdims=True)
 
     def _cell(self, values: Array, axis: int) -> Array:
-        return np.clip((values - self.origins[axis]) / self.widths[axis] + 1, 0, self.CELLS + 1).astype(
-            np.intp
-        )
+        return np.clip((values - self.origins[axis]) / self.widths[axis] + 1, 0, self.CELLS + 1).astype(np.intp)
 
     def within(self, centres: Array, reach: Array, labels: Array) -> tuple[Array, Array]:
         """All the points, and those with the given label, in cells that each square touches."""
         left, bottom = (self._cell(centres[:, axis] - reach, axis) for axis in (0, 1))
         right, top = (self._cell(centres[:, axis] + reach, axis) + 1 for axis in (0, 1))
         everyone, kin = (
-            totals[at, top, right]
-            - totals[at, top, left]
-            - totals[at, bottom, right]
-            + totals[at, bottom, left]
+            totals[at, top, right] - totals[at, top, left] - totals[at, bottom, right] + totals[at, bottom, left]
             for totals, at in ((self.everyone, 0), (self.by_class, labels))
         )
         return everyone, kin

@@ -74,9 +74,7 @@ class Ballot:
             rows.append((str(training.rows[position]), *map(figure, (*point, distance)), name, votes))
         axes = ("x", "y") if training.scale is UNSCALED else ("z(x)", "z(y)")
         header = ("Point", *axes, "Distance", "Class", "Votes")
-        return Table(
-            f"Nearest to {self.where}", header, tuple(rows), tuple(range(min(voters - first, len(rows))))
-        )
+        return Table(f"Nearest to {self.where}", header, tuple(rows), tuple(range(min(voters - first, len(rows)))))
 
     def marks(self, voters: int) -> tuple[Mark, ...]:
         ends = self.model.training.points[self.found[:voters]]
@@ -137,9 +135,7 @@ def knn_phase(ballot: Ballot) -> Phase:
                 1,
                 f"Sort the distances. The nearest is {nearest}, {figure(ballot.distances[0])} away.",
             )
-            marks = (
-                Lines(spokes(ballot.query, training.points[ballot.ranking(k + RUNNERS_UP)]), Role.CONTEXT),
-            )
+            marks = (Lines(spokes(ballot.query, training.points[ballot.ranking(k + RUNNERS_UP)]), Role.CONTEXT),)
         elif step <= k + 1:
             arrival = ballot.found[voters - 1]
             line = 3

@@ -62,9 +62,7 @@ class Reduction:
     def _trace(self) -> Steps[Course]:
         timeline, against = self._timeline, self.before.training.data.yardstick
         turning_points = np.array(timeline.starts, np.intp)[evenly(len(timeline.starts), CHART_SAMPLES)]
-        steps = np.union1d(
-            evenly(timeline.last + 1, CHART_SAMPLES), np.r_[turning_points, turning_points - 1]
-        )
+        steps = np.union1d(evenly(timeline.last + 1, CHART_SAMPLES), np.r_[turning_points, turning_points - 1])
         steps = np.r_[steps[steps >= 0], timeline.last + 1]
         rule: object = None
         measured: list[tuple[int, float]] = []
@@ -93,7 +91,7 @@ class Reduction:
         ):
             extent = from_zero(0, course.steps[-1], values.max())
             marks = (Lines(pairs(course.steps, values), role), cursor(extent, step))
-            charts.append(Chart(title, marks, extent, "step of this stage", unit))
+            charts.append(Chart(title, marks, extent, "step of this stage", unit, whole_x=True))
         return tuple(charts)
 
     def annotated(self, frame: Frame, step: int | None = None) -> Frame:
@@ -107,9 +105,7 @@ class Reduction:
 
     def _outcome(self, _: int) -> Frame:
         before, after = len(self.before.training), len(self.after.training)
-        caption = (
-            f"{self.reducer.title} keeps {after:,} of {counted(before, 'point')} ({percent(after / before)})."
-        )
+        caption = f"{self.reducer.title} keeps {after:,} of {counted(before, 'point')} ({percent(after / before)})."
         if self.scores.value:
             first, last = self.scores.value
             caption += (
@@ -135,9 +131,7 @@ class Reduction:
 
 def erased_classes(training: Training, before: Array, after: Array) -> str:
     """Such as "class B", if some class has points among `before` but none among `after`."""
-    had, has = (
-        np.bincount(training.labels[at], minlength=len(training.classes)) > 0 for at in (before, after)
-    )
+    had, has = (np.bincount(training.labels[at], minlength=len(training.classes)) > 0 for at in (before, after))
     names = [training.classes[label] for label in np.flatnonzero(had & ~has)]
     return f"{'classes' if len(names) > 1 else 'class'} {listed(names)}" if names else ""
 

@@ -44,9 +44,7 @@ class Shortlists:
         middle = len(self.sizes) // 2
         split = self.sizes[:middle].sum()
         return [
-            Shortlists(
-                self.side, self.tiles[:, tiles], self.banked[:, tiles], self.sizes[tiles], self.members[at]
-            )
+            Shortlists(self.side, self.tiles[:, tiles], self.banked[:, tiles], self.sizes[tiles], self.members[at])
             for tiles, at in ((slice(middle), slice(split)), (slice(middle, None), slice(split, None)))
         ]
 
@@ -72,9 +70,7 @@ class Narrower:
                 continue
             longest = WIDTHS[-1] * (lists.side // SMALLEST) ** 2
             if lists.sizes.max() > longest:
-                yield from self.tiling.fill_each(
-                    lists.tiles[:, lists.sizes > longest], lists.side, ask, batch
-                )
+                yield from self.tiling.fill_each(lists.tiles[:, lists.sizes > longest], lists.side, ask, batch)
                 waiting.append(lists.pick(np.flatnonzero(lists.sizes <= longest)))
             elif len(lists.members) > MOST_PAIRS and len(lists.sizes) > 1:
                 waiting += lists.halves()
@@ -96,9 +92,7 @@ class Narrower:
 
         seats = self.k - lists.banked.sum(axis=0, dtype=np.int32)
         spans = [np.maximum.reduceat(axis, starts) - np.minimum.reduceat(axis, starts) for axis in (x, y)]
-        slots = (
-            self.labels.take(lists.members) * (4 * count) + owner + np.arange(0, 4 * count, count)[:, None]
-        )
+        slots = self.labels.take(lists.members) * (4 * count) + owner + np.arange(0, 4 * count, count)[:, None]
 
         def votes_of(chosen: Array) -> Array:
             votes = np.bincount(slots.take(chosen), minlength=self.classes * 4 * count)

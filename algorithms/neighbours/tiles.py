@@ -24,8 +24,7 @@ class Tiling:
         self.largest = largest
         # Repeating the last pixel makes every tile whole without making it any wider.
         self.axes = [
-            axis[np.minimum(np.arange(len(axis) + -len(axis) % largest), len(axis) - 1)]
-            for axis in (grid.xs, grid.ys)
+            axis[np.minimum(np.arange(len(axis) + -len(axis) % largest), len(axis) - 1)] for axis in (grid.xs, grid.ys)
         ]
         self._blocks = np.zeros([len(axis) // SMALLEST for axis in self.axes[::-1]], kind)
         self._details: list[tuple[Array, Array]] = []

@@ -44,9 +44,7 @@ class Voronoi(Reducer):
         # Of coincident points only the first is ever anyone's nearest.
         sites = np.sort(np.unique(training.points[:, 0] + 1j * training.points[:, 1], return_index=True)[1])
         if len(sites) < len(training):
-            yield Note(
-                f"{counted(len(training) - len(sites), 'point')} lie on earlier ones, which hide them."
-            )
+            yield Note(f"{counted(len(training) - len(sites), 'point')} lie on earlier ones, which hide them.")
         yield Progress(0.1)
         edges = sites[delaunay_edges(training.points[sites])]
         yield Progress(0.6)
@@ -75,11 +73,7 @@ def delaunay_edges(points: Array) -> Array:
     first, neighbours = graph.vertex_neighbor_vertices
     edges = np.column_stack([np.repeat(np.arange(len(points)), np.diff(first)), neighbours])
     edges = edges[edges[:, 0] < edges[:, 1]]
-    return (
-        _with_merged(points, edges, graph.coplanar[:, 0], graph.coplanar[:, 2])
-        if len(graph.coplanar)
-        else edges
-    )
+    return _with_merged(points, edges, graph.coplanar[:, 0], graph.coplanar[:, 2]) if len(graph.coplanar) else edges
 
 
 def _with_merged(points: Array, edges: Array, merged: Array, hosts: Array) -> Array:
@@ -109,9 +103,7 @@ def _intruders(points: Array, sites: Array, edges: Array) -> Array:
     return np.where(inside.any(axis=1), near[np.arange(len(edges)), inside.argmax(axis=1)], -1)
 
 
-def _phase(
-    training: Training, gabriel: bool, edges: Array, intruders: Array, crossing: Array, kept: Array
-) -> Phase:
+def _phase(training: Training, gabriel: bool, edges: Array, intruders: Array, crossing: Array, kept: Array) -> Phase:
     points = training.points
     survivors = Survivors(training, lambda done: kept if done else np.arange(len(training)))
     blocked = np.flatnonzero(intruders >= 0)
@@ -124,9 +116,7 @@ def _phase(
         marks: list[Mark] = [Lines(points[shown], Role.CONTEXT, name="graph")]
         if step == 0:
             line = 0
-            caption = (
-                f"The Delaunay graph joins points whose 1-NN cells touch: {counted(len(edges), 'edge')}."
-            )
+            caption = f"The Delaunay graph joins points whose 1-NN cells touch: {counted(len(edges), 'edge')}."
         elif step <= len(examples):
             edge, intruder = edges[examples[step - 1]], intruders[examples[step - 1]]
             line = 1

@@ -28,9 +28,7 @@ def cursor(extent: Extent, x: float) -> Lines:
 
 def bars(edges: Array, heights: Array, role: Role, name: str = "") -> tuple[Mark, Mark]:
     outlines = rectangles(edges[:-1], edges[1:], 0, heights)
-    return Areas(outlines, role, name=name), Lines(
-        pairs(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)), role
-    )
+    return Areas(outlines, role, name=name), Lines(pairs(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2)), role)
 
 
 def from_zero(first: float, last: float, highest: float) -> Extent:

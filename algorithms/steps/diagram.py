@@ -86,6 +86,4 @@ class TreeView:
 
         room = max(0.8, (5 - len(tips)) / 2)
         extent = (-room, len(tips) - 1 + room, -max(*depth.values(), 2) - 0.4, 0.4)
-        return Chart(
-            self.title, tuple(marks), extent, links=Links(xy, lambda at: self.describe(nodes[at]), locate)
-        )
+        return Chart(self.title, tuple(marks), extent, links=Links(xy, lambda at: self.describe(nodes[at]), locate))

@@ -107,6 +107,7 @@ class Chart:
     x_label: str = ""
     y_label: str = ""
     equal_scale: bool = False
+    whole_x: bool = False
     log_x: bool = False
     """The x coordinates are logarithms to base 10."""
     links: Links | None = None

@@ -86,9 +86,7 @@ class Configurable:
             try:
                 object.__setattr__(self, key, parameter.convert(given))
             except (ValueError, OverflowError):
-                raise InputError(
-                    f"{self.name}: {key} must be {parameter.allowed}; got {given!r:.40}"
-                ) from None
+                raise InputError(f"{self.name}: {key} must be {parameter.allowed}; got {given!r:.40}") from None
 
     @classmethod
     @cache

@@ -14,13 +14,13 @@ from ..steps.timeline import Progress, Steps
 from .annealing_steps import Chain, annealing_search
 from .energy import Energy
 from .forest import RandomTreeClassifier, SplitFinder
-from .growing import Level, Splits, or_axis_splits, settled
+from .growing import Level, Splits, or_axis_splits, settled, widened
 from .tree_steps import Growth, Search
 
 STRETCH = 20
 """Moves between looks at which nodes have reached zero energy."""
 MOST_MOVES_HELD = 1_500_000
-LARGEST_MOVE, MOVE_DECADES = 4.0, 2.5
+LARGEST_MOVE, MOVE_DECADES = 4.0, 3.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,14 +33,10 @@ class AnnealedTree(RandomTreeClassifier):
         0.01, "Start temperature", "As a share of the node's unsplit energy.", 0, 100, usual=(0, 0.2)
     )
     end_temperature: float = number(
-        0.001, "End temperature", "As a share of the node's unsplit energy.", 0, 100, usual=(0, 0.02)
+        0.0005, "End temperature", "As a share of the node's unsplit energy.", 0, 100, usual=(0, 0.02)
     )
-    moves: int = whole(
-        300, "Moves", "How many moves each chain tries at a node.", 1, 10_000, usual=(20, 3000)
-    )
-    chains: int = whole(
-        10, "Chains", "Independent tries at each node; the best line wins.", 1, 100, usual=(1, 30)
-    )
+    moves: int = whole(300, "Moves", "How many moves each chain tries at a node.", 1, 10_000, usual=(20, 3000))
+    chains: int = whole(12, "Chains", "Independent tries at each node; the best line wins.", 1, 100, usual=(1, 30))
     chain: int | None = whole(None, "Step through chain", "Which chain the steps show.", 1, 100, off="best")
     seed: int = seed_field("the starting lines and the moves")
 
@@ -105,17 +101,13 @@ class Annealer(SplitFinder):
         at_once = max(1, MOST_MOVES_HELD // (self.settings.moves * self.settings.chains))
         for nodes in np.split(np.arange(len(level)), range(at_once, len(level), at_once)):
             splits = splits.replaced(nodes, (yield from self._anneal(level.pick(nodes))))
-        return or_axis_splits(level, splits, self.energy)
+        return or_axis_splits(level, widened(level, splits, self.energy), self.energy)
 
     def _starting_lines(self, level: Level, scores: Array) -> Array:
         """A random direction, through the midpoint of two random points."""
         node = level.trees[:, None], level.depth, level.starts_in_tree[:, None]
-        turn, *picks = uniform_from(
-            self.settings.seed, *node, np.arange(self.settings.chains), [[[0]], [[1]], [[2]]]
-        )
-        first, second = (
-            level.starts[:, None] + (pick * level.sizes[:, None]).astype(np.intp) for pick in picks
-        )
+        turn, *picks = uniform_from(self.settings.seed, *node, np.arange(self.settings.chains), [[[0]], [[1]], [[2]]])
+        first, second = (level.starts[:, None] + (pick * level.sizes[:, None]).astype(np.intp) for pick in picks)
         a, b, (u, v) = (
             np.cos(2 * np.pi * turn),
             np.sin(2 * np.pi * turn),
@@ -162,13 +154,9 @@ class Annealer(SplitFinder):
                     current[going],
                     totals[:, going],
                 )
-                counter = SideCounter(
-                    level.pick(running), scores[:, runs(level.starts[running], level.sizes[running])]
-                )
+                counter = SideCounter(level.pick(running), scores[:, runs(level.starts[running], level.sizes[running])])
             stretch, history = slice(first, first + STRETCH), []
-            for nudge, allowed in zip(
-                nudges[stretch], tolerances[stretch, None] * unsplit[running, None], strict=True
-            ):
+            for nudge, allowed in zip(nudges[stretch], tolerances[stretch, None] * unsplit[running, None], strict=True):
                 proposal = lines + nudge
                 proposal /= np.hypot(proposal[..., :1], proposal[..., 1:2])
                 energy = self.energy.of(counter.left_of(proposal), totals)

@@ -91,9 +91,7 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
             # The temperature is far smaller than the energy, so it is stretched to fill the chart.
             every, stretch = evenly(moves, 50), (unsplit - low or 1) / cooling.max()
             span = f"T, {figure(cooling[0] * unsplit, 2)} → {figure(cooling[moves - 1] * unsplit, 2)}"
-            marks.insert(
-                0, Lines(pairs(every + 1, low + cooling[every] * stretch), Role.WRONG, dashed=True, name=span)
-            )
+            marks.insert(0, Lines(pairs(every + 1, low + cooling[every] * stretch), Role.WRONG, dashed=True, name=span))
         if exact.value:
             marks.append(level(extent, exact.value.energies[0], Role.REFERENCE, "exact"))
         return Chart(f"Chain {chain.number + 1} of {chain.chains}", tuple(marks), extent, "move", "energy")
@@ -121,16 +119,12 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
             )
         else:
             winner = (
-                "It will find the best line."
-                if chain.number == chain.winner
-                else f"Chain {chain.winner + 1} will win."
+                "It will find the best line." if chain.number == chain.winner else f"Chain {chain.winner + 1} will win."
             )
             caption = f"Chain {chain.number + 1} of {chain.chains} starts on a random line, with energy E = {figure(chain.energies[0])}."
             at, caption = 0, f"{caption} {winner}" if chain.chains > 1 else caption
             marks = (line(0, Role.PLAIN, "start"),)
-        return measured(
-            replace(frame, caption=caption, line=at, counters=counters, marks=frame.marks + marks), move
-        )
+        return measured(replace(frame, caption=caption, line=at, counters=counters, marks=frame.marks + marks), move)
 
     def conclusion(frame: Frame) -> Frame:
         unsplit, reached = growth.unsplit_energy(node), growth.split_energy(node)
@@ -141,16 +135,8 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
         )
         if exact.value:
             ideal = exact.value.energies[0]
-            gain = (
-                percent(max(unsplit - reached, 0) / (unsplit - ideal))
-                if reached > ideal and unsplit > ideal
-                else ""
-            )
-            remark += (
-                f" The exact best is {figure(ideal)}: {gain} of its gain."
-                if gain
-                else " No line does better."
-            )
+            gain = percent(max(unsplit - reached, 0) / (unsplit - ideal)) if reached > ideal and unsplit > ideal else ""
+            remark += f" The exact best is {figure(ideal)}: {gain} of its gain." if gain else " No line does better."
         elif growth.tree.counts[:, node].sum() > MOST_FOR_EXACT:
             remark += f" The exact split is not computed above {MOST_FOR_EXACT:,} points."
         return measured(replace(frame, caption=frame.caption + remark), moves)

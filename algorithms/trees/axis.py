@@ -45,9 +45,7 @@ class AxisFinder(SplitFinder):
         return Search(2, draw, lambda: () if node else (0, 1))
 
 
-def candidates(
-    growth: Growth, node: int, frame: Frame, normal: Array, axis: str, scale: Scale = UNSCALED
-) -> Frame:
+def candidates(growth: Growth, node: int, frame: Frame, normal: Array, axis: str, scale: Scale = UNSCALED) -> Frame:
     """Every cut across one direction, and the best of them. Cuts are quoted from the centre of `scale`."""
     along, energies = scan(growth.level(node), normal[:, None], growth.finder.energy)
     valid = np.flatnonzero(np.isfinite(energies))

@@ -50,9 +50,7 @@ class Committee:
         name = self.forest.training.data.yardstick.name
         members, smallest = pairs(self.leaves, 100 * measured.alone), int(self.leaves.argmin())
         vote = 100 * measured.together[-1]
-        extent = extent_around(
-            np.vstack([members, (members[0, 0] - 1, vote), (members[0, 0] + 1, vote - 0.1)])
-        )
+        extent = extent_around(np.vstack([members, (members[0, 0] - 1, vote), (members[0, 0] + 1, vote - 0.1)]))
         marks = (
             level(extent, vote, Role.BEST, "vote"),
             Dots(members, Role.CANDIDATE, size=0.8, name="tree"),
@@ -67,8 +65,8 @@ class Committee:
             cursor(course, joined[-1 if member is None else member]),
         )
         return (
-            Chart(f"Size and accuracy on the {name}", marks, extent, "leaves", "accuracy %"),
-            Chart("Error of the vote", course_marks, course, "trees", "error %"),
+            Chart(f"Size and accuracy on the {name}", marks, extent, "leaves", "accuracy %", whole_x=True),
+            Chart("Error of the vote", course_marks, course, "trees", "error %", whole_x=True),
         )
 
     def charted(self, frame: Frame, member: int | None = None) -> Frame:
@@ -96,7 +94,9 @@ class Committee:
                     )
                 regions = forest if member == count - 1 else part(0, member + 1)
             else:
-                caption = f"Tree {member + 1} of {count} on its own has {counted(self.leaves[member], 'leaf', 'leaves')}"
+                caption = (
+                    f"Tree {member + 1} of {count} on its own has {counted(self.leaves[member], 'leaf', 'leaves')}"
+                )
                 caption += f" and is right on {percent(measured.alone[member])}." if measured else "."
                 regions = part(member, member + 1)
             counters = (("Trees", f"{member + 1} of {count}"),)
@@ -104,9 +104,7 @@ class Committee:
                 Frame(caption, line=1 + has_joined, counters=counters, backdrop=Backdrop(regions)), member
             )
 
-        return Phase(
-            2 * count - 1, draw, lambda: [0, *(2 * (size - 1) for size in (3, 10, 30, 100) if size < count)]
-        )
+        return Phase(2 * count - 1, draw, lambda: [0, *(2 * (size - 1) for size in (3, 10, 30, 100) if size < count)])
 
     def vote_phase(self, query: Array) -> Phase:
         forest = self.forest

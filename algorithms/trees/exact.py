@@ -60,9 +60,7 @@ def sweep(node: Level, energy: Energy) -> Steps[Sweeps]:
     total, (u, v) = weights.sum(axis=1)[:, None, None], scores[:, firsts]
     # Coordinates far from zero are rounded more coarsely, so their angles are less sure.
     blur = (
-        4
-        * np.finfo(float).eps
-        * max(np.abs(node.x).max() / deviations[0, 0], np.abs(node.y).max() / deviations[1, 0])
+        4 * np.finfo(float).eps * max(np.abs(node.x).max() / deviations[0, 0], np.abs(node.y).max() / deviations[1, 0])
     )
     best = np.full((4, sites), np.inf)
     for start in range(0, sites if sites > 1 else 0, count := max(1, PAIRS_AT_ONCE // sites)):
@@ -131,10 +129,7 @@ class ExactFinder(SplitFinder):
             self.records[level.depth, level.starts_in_tree[at]] = sweeps = yield from sweep(node, self.energy)
             found.append(best_split(node, sweeps, self.energy))
         return Splits(
-            *(
-                np.concatenate(column, axis=-1)
-                for column in zip(*(vars(each).values() for each in found), strict=True)
-            )
+            *(np.concatenate(column, axis=-1) for column in zip(*(vars(each).values() for each in found), strict=True))
         )
 
     def search(self, growth: Growth, node: int) -> Search:
@@ -149,9 +144,7 @@ class ExactFinder(SplitFinder):
             turned = [growth.across(node, side, side @ pivot) for side in others[:, ::-1] * (1, -1)]
             marks = (
                 Lines(np.concatenate(turned), Role.CONTEXT),
-                Lines(
-                    growth.across(node, normal, normal @ pivot), Role.CANDIDATE, name="best line through it"
-                ),
+                Lines(growth.across(node, normal, normal @ pivot), Role.CANDIDATE, name="best line through it"),
                 rings(pivot, Role.ACTIVE, "pivot", size=2.4),
             )
             standing = "the best" if not rank else f"number {rank + 1:,}"

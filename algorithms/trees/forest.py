@@ -49,9 +49,7 @@ class TreeClassifier(Classifier):
     family = "Trees"
     measures_distance = False
     energy: str = choice("Energy", "What a split minimises.", *ENERGIES)
-    max_depth: int | None = whole(
-        None, "Max depth", "Stop at this depth.", 0, 10_000, off="off", usual=(1, 20)
-    )
+    max_depth: int | None = whole(None, "Max depth", "Stop at this depth.", 0, 10_000, off="off", usual=(1, 20))
     min_leaf: int = whole(1, "Min leaf", "The fewest points that a leaf may hold.", 1, 100_000, usual=(1, 30))
 
     @property
@@ -68,9 +66,7 @@ class TreeClassifier(Classifier):
         trees = yield from grow(training, count, finder.find, self.min_leaf, self.max_depth)
         growth = Growth(Forest(training, [trees[shown]]), shown, finder, self.max_depth)
         if stuck := growth.inseparable_leaves():
-            yield Note(
-                f"{counted(stuck, 'leaf', 'leaves')} stayed mixed: points of different classes coincide there."
-            )
+            yield Note(f"{counted(stuck, 'leaf', 'leaves')} stayed mixed: points of different classes coincide there.")
         yield from growth.phases()
         forest = Forest(training, trees, growth=growth)
         if count > 1:
@@ -139,9 +135,7 @@ class Forest(Predictor):
 
     def label(self, queries: Array) -> Array:
         ballots = self.nodes.ballots(queries)
-        return (
-            ballots[0] if len(ballots) == 1 else np.argmax(count_votes(ballots.T, self.nodes.classes), axis=0)
-        )
+        return ballots[0] if len(ballots) == 1 else np.argmax(count_votes(ballots.T, self.nodes.classes), axis=0)
 
     def paint(self, grid: Grid) -> Steps[Array]:
         return tree_map(self.nodes, grid)

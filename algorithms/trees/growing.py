@@ -16,6 +16,7 @@ from .energy import Energy
 from .tree import Tree, project
 
 POINTS_AT_ONCE = 24_000
+TILTS = 0.5 ** np.arange(12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,13 +110,34 @@ def settled(level: Level, normals: Array, thresholds: Array, energy: Energy) -> 
     return Splits(normals, midway(lower, upper), energies)
 
 
+def widened(level: Level, splits: Splits, energy: Energy) -> Splits:
+    """Tilts each line to leave the widest gap, in z-scores. The same points stay on each side.
+
+    Many lines make the same split, and the one that stays clear of both sides does best on new points.
+    """
+    (u, v), means, deviations = level.standardised()
+    goes_left = level.projected(splits.normals) <= np.repeat(splits.thresholds, level.sizes)
+    hide_right, hide_left = np.where(goes_left, 0, -np.inf), np.where(goes_left, np.inf, 0)
+    angles, nodes = np.arctan2(*(splits.normals * deviations)[::-1]), np.arange(len(level))
+    for turn in TILTS:
+        options = angles + np.array([[0], [turn], [-turn]])
+        along = project(np.repeat([np.cos(options), np.sin(options)], level.sizes, axis=2), u, v)
+        lower = np.maximum.reduceat(along + hide_right, level.starts, axis=1)
+        upper = np.minimum.reduceat(along + hide_left, level.starts, axis=1)
+        widest = (upper - lower).argmax(axis=0), nodes
+        angles = options[widest]
+    normals = np.stack([np.cos(angles), np.sin(angles)]) / deviations
+    middles = np.nan_to_num(lower[widest], neginf=0) / 2 + np.nan_to_num(upper[widest], posinf=0) / 2
+    tilted = settled(level, normals, (normals * means).sum(axis=0) + middles, energy)
+    same = np.flatnonzero(tilted.energies == splits.energies)
+    return splits.replaced(same, Splits(*(column[..., same] for column in vars(tilted).values())))
+
+
 def scan(level: Level, normals: Array, energy: Energy) -> tuple[Array, Array]:
     """Each node's projections in order, and the energy of cutting just after each."""
     along = level.projected(normals)
     order = np.argsort(along)
-    order = order.take(
-        np.argsort(level.owner.astype(np.min_scalar_type(len(level))).take(order), kind="stable")
-    )
+    order = order.take(np.argsort(level.owner.astype(np.min_scalar_type(len(level))).take(order), kind="stable"))
     along = along.take(order)
     left = (level.labels.take(order) == np.arange(level.classes)[:, None]).astype(np.int32)
     left[:, level.starts[1:]] -= level.counts[:, :-1]
@@ -151,9 +173,7 @@ def or_axis_splits(level: Level, splits: Splits, energy: Energy) -> Splits:
 Finder = Callable[[Level], Steps[Splits]]
 
 
-def grow(
-    training: Training, trees: int, find: Finder, min_leaf: int, max_depth: int | None
-) -> Steps[list[Tree]]:
+def grow(training: Training, trees: int, find: Finder, min_leaf: int, max_depth: int | None) -> Steps[list[Tree]]:
     grown: list[Tree] = []
     at_once = max(1, POINTS_AT_ONCE // len(training))
     while len(grown) < trees:
@@ -179,9 +199,7 @@ def _grow_together(
             np.zeros(len(start), bool),
         )
         levels.append((normals, thresholds, is_split, counts, np.full(len(start), depth), start))
-        wanting = np.flatnonzero(
-            (counts.max(axis=0) < sizes) & (sizes >= 2 * min_leaf) & (depth != max_depth)
-        )
+        wanting = np.flatnonzero((counts.max(axis=0) < sizes) & (sizes >= 2 * min_leaf) & (depth != max_depth))
         if not len(wanting):
             break
         start, sizes = start[wanting], sizes[wanting]

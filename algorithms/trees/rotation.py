@@ -70,9 +70,7 @@ def uniform_rotations(count: int, dimensions: int, schedule: str, rng: np.random
     """Uniform for any N, which two vectors alone give only for N = 2."""
     matrices = np.tile(np.eye(dimensions), (count, 1, 1))
     for row in range(dimensions - 1):
-        matrices[:, row:] = (
-            reduction(rng.normal(size=(count, dimensions - row)), schedule) @ matrices[:, row:]
-        )
+        matrices[:, row:] = reduction(rng.normal(size=(count, dimensions - row)), schedule) @ matrices[:, row:]
     return matrices
 
 
@@ -85,9 +83,7 @@ def rotation_between(x: ArrayLike, y: ArrayLike, schedule: str = "pairwise") -> 
     except (TypeError, ValueError):
         raise InputError("x and y must be vectors of numbers with the same length") from None
     if vectors.ndim != 2 or vectors.shape[1] < 2:
-        raise InputError(
-            f"x and y must be vectors with at least 2 coordinates; got shape {vectors.shape[1:]}"
-        )
+        raise InputError(f"x and y must be vectors with at least 2 coordinates; got shape {vectors.shape[1:]}")
     largest = np.abs(vectors).max(axis=1, keepdims=True)
     if not (np.isfinite(largest).all() and largest.all()):
         raise InputError("x and y must be finite and not zero, or they have no direction")

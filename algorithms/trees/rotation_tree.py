@@ -78,9 +78,7 @@ class RotationFinder(SplitFinder):
     def vectors(self, level: Level) -> Array:
         """Two Gaussian vectors for each node, shaped [2, node, 2]. Only these make every angle equally likely."""
         node = (level.depth, level.starts_in_tree) if self.per_node else ()
-        first, second = uniform_from(self.settings.seed, level.trees, *node, np.arange(4)[:, None]).reshape(
-            2, 2, -1
-        )
+        first, second = uniform_from(self.settings.seed, level.trees, *node, np.arange(4)[:, None]).reshape(2, 2, -1)
         return np.sqrt(-2 * np.log1p(-first))[..., None] * by_angle(360 * second)[..., 0]
 
     def rotations(self, level: Level) -> Array:
@@ -157,9 +155,7 @@ class RotationFinder(SplitFinder):
 
     def _drawn_vectors(self, growth: Growth, node: int, frame: Frame, degrees: float) -> Frame:
         if self.by_hand is not None and not growth.number:
-            return replace(
-                frame, caption=f"The rotation M is set by hand to {figure(self.by_hand)}°.", line=0
-            )
+            return replace(frame, caption=f"The rotation M is set by hand to {figure(self.by_hand)}°.", line=0)
         vectors = self.vectors(growth.level(node))[:, 0]
         tips = self.scale.undo(1.6 * vectors / np.hypot(*vectors.T).max())
         marks = (

@@ -34,9 +34,7 @@ class RotationView(View):
     name = "rotation"
     title = "Rotation matrices"
     dimensions: int = whole(3, "Dimensions N", "The length of the vectors.", 2, 16, usual=(2, 16))
-    schedule: str = choice(
-        "Schedule", "Disjoint pairs at once, or one pair after another from the end.", *SCHEDULES
-    )
+    schedule: str = choice("Schedule", "Disjoint pairs at once, or one pair after another from the end.", *SCHEDULES)
     seed: int = seed_field("the vectors")
 
     def steps(self, data: Dataset, standardise: bool) -> Steps[None]:
@@ -127,10 +125,8 @@ def _vector_chart(
     for which, role in ((~is_lit, Role.CANDIDATE), (is_lit, Role.ACTIVE)):
         marks += [Areas(columns[which], role), Lines(columns[which], role)]
     if ghost is not None:
-        marks.append(
-            Dots(pairs(places, ghost), Role.PLAIN, shape="cross", name="Y, scaled" if not lit else "before")
-        )
-    return Chart(title, tuple(marks), extent, "coordinate", "value")
+        marks.append(Dots(pairs(places, ghost), Role.PLAIN, shape="cross", name="Y, scaled" if not lit else "before"))
+    return Chart(title, tuple(marks), extent, "coordinate", "value", whole_x=True)
 
 
 def _plane_chart(first: int, second: int, pair: Array) -> Chart:
@@ -154,20 +150,14 @@ def _plane_chart(first: int, second: int, pair: Array) -> Chart:
     )
 
 
-def _reduction_phase(
-    name: str, line: int, vector: Array, states: list[Round], spread: Later[Spread]
-) -> Phase:
+def _reduction_phase(name: str, line: int, vector: Array, states: list[Round], spread: Later[Spread]) -> Phase:
     length = float(np.linalg.norm(vector))
 
     def draw(step: int) -> Frame:
         if not step:
-            caption = (
-                f"{name} is a random vector of length {figure(length)}. M_{name} starts as the identity."
-            )
+            caption = f"{name} is a random vector of length {figure(length)}. M_{name} starts as the identity."
             board = _vector_chart(name, vector, length), _matrix_table(f"M_{name}", np.eye(len(vector)))
-            return Frame(
-                caption, code=CODE, line=0, board=board, panels=_histograms(spread), awaits=spread.pending
-            )
+            return Frame(caption, code=CODE, line=0, board=board, panels=_histograms(spread), awaits=spread.pending)
         state, before = states[step - 1], states[step - 2].vector if step > 1 else vector
         first, second = int(state.first[0]), int(state.second[0])
         pair, lit = before[[first, second]], tuple(sorted([*state.first.tolist(), *state.second.tolist()]))
@@ -176,9 +166,7 @@ def _reduction_phase(
             f"Rotating with c = a/r = {figure(state.cosines[0])} and s = −b/r = {figure(state.sines[0])} makes them (r, 0)."
         )
         if len(state.first) > 1:
-            others = listed(
-                (f"({i}, {j})" for i, j in zip(state.first[1:], state.second[1:], strict=True)), most=7
-            )
+            others = listed((f"({i}, {j})" for i, j in zip(state.first[1:], state.second[1:], strict=True)), most=7)
             caption += f" The same is done at once to {others}."
         return Frame(
             caption,
@@ -214,18 +202,14 @@ def _product(vectors: Array, schedule: str, spread: Later[Spread]) -> Frame:
 def _comparison(view: RotationView, spread: Later[Spread]) -> Frame:
     caption = f"{DRAWS:,} matrices of each kind. "
     if view.dimensions == 2:
-        caption += (
-            "In two dimensions, two Gaussian vectors make every rotation equally likely: all three agree."
-        )
+        caption += "In two dimensions, two Gaussian vectors make every rotation equally likely: all three agree."
     else:
         caption += (
             f"Two vectors carry {2 * (view.dimensions - 1)} free numbers, and for N = {view.dimensions} their rotations are "
             "biased: the trace shows it. Reducing a fresh vector for each axis in turn is uniform."
         )
     if spread.value is None:
-        return Frame(
-            caption, code=CODE, line=4, board=(Table("Drawing matrices…", (), ()),), awaits=spread.pending
-        )
+        return Frame(caption, code=CODE, line=4, board=(Table("Drawing matrices…", (), ()),), awaits=spread.pending)
     rows = tuple(
         (name, f"{traces.mean():.2f}".replace("-", "−"), f"{np.square(traces).mean():.2f}")
         for name, traces in zip(("two vectors", "uniform", "scipy"), spread.value.traces, strict=True)

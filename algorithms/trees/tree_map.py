@@ -57,9 +57,7 @@ def _leaf_spans(nodes: Nodes, xs: Array, ys: Array) -> Array:
         turn = _turning_columns(normals, nodes.thresholds.take(node), falls, xs, ys.take(row))
         turn = np.minimum(np.maximum(turn, first), after)
         left = nodes.left.take(node)
-        spans = np.concatenate([left + falls, left + ~falls, row, row, first, turn, turn, after]).reshape(
-            4, -1
-        )
+        spans = np.concatenate([left + falls, left + ~falls, row, row, first, turn, turn, after]).reshape(4, -1)
     return np.concatenate(finished, axis=1)
 
 
@@ -67,9 +65,7 @@ def _turning_columns(normals: Array, thresholds: Array, falls: Array, xs: Array,
     """The first column in each row that is on the side of the line that x = +∞ is on."""
 
     def is_past(columns: Array, which: Array | slice = slice(None)) -> Array:
-        return (
-            project(normals[:, which], xs.take(columns, mode="clip"), y[which]) > thresholds[which]
-        ) != falls[which]
+        return (project(normals[:, which], xs.take(columns, mode="clip"), y[which]) > thresholds[which]) != falls[which]
 
     with np.errstate(all="ignore"):
         crossing = (thresholds - normals[1] * y) / normals[0]

@@ -43,9 +43,7 @@ class Search:
 
 def linear_form(normal: Array) -> str:
     terms = [
-        name if weight == 1 else f"{figure(weight)}{name}"
-        for weight, name in zip(normal, "xy", strict=True)
-        if weight
+        name if weight == 1 else f"{figure(weight)}{name}" for weight, name in zip(normal, "xy", strict=True) if weight
     ]
     return " + ".join(terms).replace("+ −", "− ")
 
@@ -71,9 +69,9 @@ class Growth:
             unknown.append(known)
         for child in reversed(unknown):
             above, sign = tree.parent[child], 1 if child % 2 else -1
-            self._cells[child] = cut(
-                self._cells[above], sign * tree.normals[:, above], sign * tree.thresholds[above]
-            )[0]
+            self._cells[child] = cut(self._cells[above], sign * tree.normals[:, above], sign * tree.thresholds[above])[
+                0
+            ]
         return self._cells[node]
 
     def across(self, node: int, normal: Array, threshold: float) -> Array:
@@ -100,9 +98,7 @@ class Growth:
         return float(self.finder.energy.unsplit(self.tree.counts[:, node]))
 
     def split_energy(self, node: int) -> float:
-        return float(
-            self.finder.energy.of(self.tree.counts[:, self.tree.left[node]], self.tree.counts[:, node])
-        )
+        return float(self.finder.energy.of(self.tree.counts[:, self.tree.left[node]], self.tree.counts[:, node]))
 
     def view(self, built: int, path: Iterable[int] = ()) -> TreeView:
         tree, lit = self.tree, set(path)
@@ -119,9 +115,7 @@ class Growth:
 
         return TreeView(
             f"Tree {self.number + 1}" if self.number else "Tree",
-            lambda node: (
-                (tree.left[node], tree.left[node] + 1) if tree.is_split[node] and node < built else ()
-            ),
+            lambda node: (tree.left[node], tree.left[node] + 1) if tree.is_split[node] and node < built else (),
             tree.parent,
             look,
             {},
@@ -181,9 +175,7 @@ class Growth:
         energy = figure(self.unsplit_energy(node))
         if step <= search.count:
             caption = f"Node {node}, at depth {self.tree.depth[node]}, holds {self.holding(node)}."
-            frame = self.frame(
-                f"{caption} Unsplit, its {self.finder.energy.name} energy is {energy}.", node, node, 0
-            )
+            frame = self.frame(f"{caption} Unsplit, its {self.finder.energy.name} energy is {energy}.", node, node, 0)
             if step:
                 frame = search.draw(step - 1, frame)
                 frame = replace(frame, line=len(OPENING) + (frame.line or 0))
@@ -194,9 +186,7 @@ class Growth:
             f"The energy goes from {energy} to {figure(self.split_energy(node))}."
         )
         frame = self.frame(caption, node + 1, node, len(self.code) - 1)
-        return search.conclusion(
-            replace(frame, marks=(*frame.marks, Lines(self.chord(node), Role.BEST, name="split")))
-        )
+        return search.conclusion(replace(frame, marks=(*frame.marks, Lines(self.chord(node), Role.BEST, name="split"))))
 
     def phases(self) -> Iterator[Phase]:
         """One for each split, so that skipping a phase skips to the next node."""

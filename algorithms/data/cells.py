@@ -1,0 +1,159 @@
+"""From a file's bytes to rows of text cells."""
+
+import codecs
+import csv
+import io
+import locale
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from ..errors import InputError
+from .dataset import MAX_FILE_BYTES, MAX_POINTS
+from .numbers import is_number
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+SAMPLED_ROWS = 200
+MOST_ROWS = MAX_POINTS + 1_000
+"""Leaves room for titles and skipped rows."""
+MOST_UNPACKED_BYTES = 6 * MAX_FILE_BYTES
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """The rows that are not blank, each with its line number in the file."""
+
+    rows: list[list[str]]
+    lines: list[int]
+    separator: str = ""
+    encoding: str = ""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
+    notes: list[str] = field(default_factory=list)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path.name} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    return content
+
+
+def read_cells(content: bytes | str, encoding: str | None, separator: str | None, sheet: str | None) -> Cells:
+    if isinstance(content, str):
+        return _split(content, separator)
+    if content.startswith(WORKBOOK_SIGNATURES):
+        return _from_workbook(content, sheet)
+    from bs4.dammit import UnicodeDammit
+
+    try:
+        chosen = [codecs.lookup(encoding).name] if encoding else []
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16, shift-jis or windows-1252") from None
+    decoded = UnicodeDammit(content, known_definite_encodings=chosen, user_encodings=["utf-8", locale.getencoding()])
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    if chosen and text and not codecs.lookup(used).name.startswith(chosen[0]):
+        raise InputError(f"the file is not valid {encoding}; it may be {used}")
+    if "\0" in text:
+        raise InputError("this is not a text table or a workbook; if it is UTF-16 text, choose that encoding")
+    is_guess = not chosen and not used.startswith("utf")
+    notes = [f"Guessed the encoding {used}; choose another (--encoding) if names look wrong."] if is_guess else []
+    return _split(text, separator, used, notes)
+
+
+def _numeric_rows(rows: Iterator[list[str]] | list[list[str]]) -> int:
+    return sum(sum(map(is_number, row[:100])) >= 2 for row in islice(rows, SAMPLED_ROWS))
+
+
+def _reader(lines: list[str], separator: str) -> "csv._reader":  # type: ignore[name-defined]
+    cleaned = (line.strip().replace("\u00a0", " ") for line in lines) if separator == " " else lines
+    return csv.reader(cleaned, delimiter=separator, skipinitialspace=True)
+
+
+def _split(text: str, chosen: str | None, encoding: str = "", notes: list[str] | None = None) -> Cells:
+    lines = list(islice(io.StringIO(text.lstrip("\ufeff").rstrip("\x1a"), newline=None), 10 * MOST_ROWS))
+    if len(lines) > MOST_ROWS:
+        _check_rows(
+            len(lines) if len(lines) == 10 * MOST_ROWS else sum(map(bool, map(re.compile(r"\w").search, lines)))
+        )
+    sample = list(islice(filter(str.strip, lines), SAMPLED_ROWS))
+    try:
+        separator = (
+            SEPARATORS[chosen]
+            if chosen
+            else max(
+                SEPARATORS.values(),
+                key=lambda each: (_numeric_rows(_reader(sample, each)), each in "".join(sample[:1])),
+            )
+        )
+        reader = _reader(lines, separator)
+        rows, numbers, line = [], [], 1
+        for row in reader:
+            if reader.line_num > line and _numeric_rows(
+                line.split(separator) for line in lines[line : reader.line_num]
+            ):  # type: ignore[arg-type]
+                raise InputError(
+                    f"line {line} opens a quotation mark that takes in the rows below it; close or remove it"
+                )
+            if "".join(row).strip():
+                rows.append(row)
+                numbers.append(line)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"the text cannot be split into cells ({error}); look for a stray quotation mark") from None
+    return Cells(rows, numbers, separator, encoding, notes=notes or [])
+
+
+def _check_rows(rows: int) -> None:
+    if rows > MOST_ROWS:
+        raise InputError(f"the table has over {MOST_ROWS:,} rows; the limit is {MAX_POINTS:,} points")
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return str(value).upper() if isinstance(value, bool) else str(value)
+
+
+def _from_workbook(content: bytes, chosen: str | None) -> Cells:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if (
+            content.startswith(b"PK")
+            and sum(part.file_size for part in ZipFile(io.BytesIO(content)).filelist) > MOST_UNPACKED_BYTES
+        ):
+            raise InputError(f"the workbook unpacks to over {MOST_UNPACKED_BYTES // 2**20} MB; save the points alone")
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = tuple(workbook.sheet_names)
+        wanted = [name for name in names if chosen is None or name.casefold() == chosen.casefold()]
+        if not wanted:
+            raise InputError(f"there is no sheet {chosen!r}; the workbook has {', '.join(names)}")
+
+        def tops(name: str) -> list[list[str]]:
+            return [
+                list(map(_cell_text, row)) for row in workbook.get_sheet_by_name(name).to_python(nrows=SAMPLED_ROWS)
+            ]
+
+        name = max(wanted, key=lambda each: _numeric_rows(tops(each))) if len(wanted) > 1 else wanted[0]
+        sheet = workbook.get_sheet_by_name(name)
+        _check_rows(sheet.height)
+        values = sheet.to_python()
+    except (CalamineError, BadZipFile, NotImplementedError, UnicodeError) as error:
+        raise InputError(f"the workbook is damaged, locked or not a spreadsheet ({error})") from None
+    first_line = (sheet.start or (0, 0))[0] + 1
+    kept = {
+        line: list(map(_cell_text, row))
+        for line, row in enumerate(values, first_line)
+        if any(cell != "" for cell in row)
+    }
+    notes = [f"Read the sheet {name!r}; choose another with --sheet."] if len(wanted) > 1 else []
+    return Cells(list(kept.values()), list(kept), sheet=name, sheets=names, notes=notes)

@@ -1,0 +1,158 @@
+"""Points from a table, and back."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from itertools import compress, groupby
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import InputError
+from ..steps.words import counted, listed
+from .cells import Cells, read_cells
+from .dataset import MAX_CLASSES, MAX_COORDINATE, Dataset, check_size, encode
+from .layout import Layout, choose_columns, filled_width, find_layout, folded
+from .numbers import is_missing, is_number, read_columns
+
+TOTALS = ("total", "totals", "sum", "mean", "average", "grand total", "合計", "平均")
+UNLABELLED = "A"
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """Whatever is None is guessed. Columns go by name or by number from 1; an empty label means one class."""
+
+    x: str | None = None
+    y: str | None = None
+    label: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    data: Dataset
+    columns: tuple[int, int, int | None]
+    names: list[str]
+    notes: list[str]
+
+
+def read_table(content: bytes | str, options: TableOptions = TableOptions()) -> Reading:
+    cells = read_cells(content, options.encoding, options.separator, options.sheet)
+    return points_from(cells, find_layout(cells), options)
+
+
+def points_from(cells: Cells, layout: Layout, options: TableOptions) -> Reading:
+    x, y, label, is_guess = choose_columns(layout, options.x, options.y, options.label)
+    names, notes = layout.names, list(cells.notes)
+    if label is None and options.label is None:
+        raise InputError(f"there is no column for the class beside {names[x]!r} and {names[y]!r}; add one")
+    if is_guess:
+        source = "" if label is None else f" and the label from {names[label]!r}"
+        notes.append(f"Took x from {names[x]!r}, y from {names[y]!r}{source}; choose others with --x, --y and --label.")
+    rows, lines = cells.rows[layout.first :], np.array(cells.lines[layout.first :])
+    if layout.header and cells.separator:
+        _check_widths(rows, lines, len(layout.header))
+
+    def column(place: int) -> list[str]:
+        return [row[place] if place < len(row) else "" for row in rows]
+
+    texts = column(x), column(y)
+    points = read_columns(texts, lines, cells.separator, options.decimal)
+    spelt, spellings = encode([UNLABELLED] * len(rows) if label is None else column(label))
+    tidied = [_class_name(spelling) for spelling in spellings]
+    has_label = np.array(list(map(bool, tidied)))[spelt]
+    if len(rows) > 2 and folded(tidied[spelt[-1]]) in TOTALS and spelt[-1] > spelt[:-1].max():
+        has_label[-1] = False
+    _check_coordinates(points, has_label, texts, lines, (names[x], names[y]))
+
+    has_point = ~np.isnan(points).any(axis=1)
+    usable = has_point & has_label
+    for skipped, why in (
+        (np.array(cells.lines[: layout.first - (layout.header is not None)]), "above the table"),
+        (lines[~has_point], f"no number for {names[x]!r} or {names[y]!r}"),
+        (lines[has_point & ~has_label], "no class"),
+    ):
+        if len(skipped):
+            notes.append(f"Skipped {'line' if len(skipped) == 1 else 'lines'} {_ranges(skipped)}: {why}.")
+    if not usable.any():
+        raise InputError(f"no row has numbers for {names[x]!r} and {names[y]!r} together with a class")
+    check_size(int(usable.sum()))
+    labels, classes = encode(np.array(tidied, dtype=object)[spelt[usable]])
+    if label is not None and len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"the label column {names[label]!r} has {len(classes):,} different values, and the limit is {MAX_CLASSES} "
+            "classes; it is probably the wrong column (--label)"
+        )
+    alike = Counter(map(folded, classes))
+    if lookalikes := [repr(name) for name in classes if alike[folded(name)] > 1]:
+        notes.append(f"{listed(lookalikes)} differ only in letter case or spacing, and are kept as separate classes.")
+    axes = (_unguarded(names[x]), _unguarded(names[y])) if layout.header else ("x", "y")
+    return Reading(
+        Dataset(np.ascontiguousarray(points[usable]), labels, tuple(classes), axes), (x, y, label), names, notes
+    )
+
+
+def _check_widths(rows: list[list[str]], lines: Array, width: int) -> None:
+    """A cell too many shifts the others, which would give wrong points without a word."""
+    too_long = np.fromiter(map(len, rows), np.intp, len(rows)) > width
+    for row, line in zip(compress(rows, too_long), lines[too_long], strict=True):
+        if filled_width(row) > width and sum(map(is_number, row)) >= 2:
+            raise InputError(
+                f"line {line} has {counted(filled_width(row), 'cell')} but the header has {width}; "
+                "put quotation marks round a name or number that contains the separator"
+            )
+
+
+def _check_coordinates(
+    points: Array, has_label: Array, texts: tuple[list[str], ...], lines: Array, names: tuple[str, str]
+) -> None:
+    """Gaps are skipped, but what was meant as a number has to be one."""
+    for row, axis in np.argwhere(~(np.abs(points) <= MAX_COORDINATE) & has_label[:, None]).tolist():
+        cell, where = texts[axis][row].strip(), f"line {lines[row]}, column {names[axis]!r}"
+        if not np.isnan(points[row, axis]):
+            raise InputError(
+                f"{where}: {cell!r:.40} is not finite or is beyond ±{MAX_COORDINATE:g}; correct or empty it"
+            )
+        is_remark = texts[0][row].lstrip().startswith("#") or np.isnan(points[row]).all()
+        if re.search(r"\d", cell) and not is_missing(cell) and not is_remark:
+            raise InputError(f"{where}: {cell!r:.40} is not a plain number; correct or empty it")
+
+
+def _ranges(lines: Array) -> str:
+    spans = [
+        [line for _, line in span] for _, span in groupby(enumerate(lines.tolist()), lambda pair: pair[1] - pair[0])
+    ]
+    return ", ".join(f"{span[0]}–{span[-1]}" if len(span) > 2 else ", ".join(map(str, span)) for span in spans)
+
+
+def _class_name(cell: str) -> str:
+    return _unguarded(unicodedata.normalize("NFC", cell).replace("\n", " ").strip(" \t\r\u00a0\u3000\u200b\ufeff"))
+
+
+def _guarded(text: str) -> str:
+    """An apostrophe stops a spreadsheet from running a name as a formula."""
+    return "'" + text if _FORMULA.match(text) and not re.fullmatch(r"-\d+(\.\d+)?", text) else text
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def as_csv(data: Dataset, rows: Array) -> bytes:
+    """A header, then x, y and label, with every digit."""
+    text = io.StringIO()
+    writer, names = csv.writer(text), [_guarded(name) for name in data.classes]
+    writer.writerow([*map(_guarded, data.axes), "label"])
+    writer.writerows(
+        zip(*data.points[rows].T.tolist(), map(names.__getitem__, data.labels[rows].tolist()), strict=True)
+    )
+    # Excel needs the byte-order mark to read anything but ASCII.
+    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")

@@ -1,0 +1,1 @@
+"""The window and the exports. `document`, `drawing`, `export` and `commands` work without Qt."""

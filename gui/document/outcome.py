@@ -1,0 +1,91 @@
+"""From a Document to its timelines. The window and the exports both come through here."""
+
+from dataclasses import dataclass, replace
+
+from algorithms.errors import InputError
+from algorithms.pipeline import Model, Pipeline, fitting, opening
+from algorithms.scores import Score
+from algorithms.steps.frame import Frame
+from algorithms.steps.timeline import Phase, Steps, Timeline, recording
+from algorithms.steps.words import counted, percent
+
+from .model import Document
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """One plane's worth of result."""
+
+    timeline: Timeline
+    notes: tuple[str, ...] = ()
+    model: Model | None = None
+    refusal: str = ""
+    """Why the pipeline cannot run on these points."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    document: Document
+    lanes: tuple[Lane, ...]
+
+    @property
+    def active(self) -> int:
+        return self.document.active if len(self.lanes) > 1 else 0
+
+    @property
+    def lane(self) -> Lane:
+        return self.lanes[self.active]
+
+    def frames(self, frame: Frame) -> list[Frame]:
+        """One for each lane: this frame for the active lane, and the finished result for the others."""
+        frames = [frame if lane is self.lane else lane.timeline.frame(lane.timeline.last) for lane in self.lanes]
+        if self.document.shade_disagreement:
+            for place, each in enumerate(frames):
+                if place != self.active and each.backdrop.classes:
+                    frames[place] = replace(each, backdrop=replace(each.backdrop, rival=frame.backdrop.classes))
+        return frames
+
+
+def _lane(document: Document, pipeline: Pipeline, earlier: Outcome | None) -> Steps[Lane]:
+    """Moving the query or changing another pipeline does not fit this one again."""
+    known = []
+    if earlier and (earlier.document.data, earlier.document.standardise) == (document.data, document.standardise):
+        known = [lane.model for lane in earlier.lanes if lane.model and lane.model.pipeline == pipeline]
+    try:
+        model = known[0] if known else (yield from fitting(document.data, pipeline, document.standardise))
+    except InputError as error:
+        return Lane(Timeline([opening(document.data)]), refusal=str(error))
+    return Lane((yield from model.timeline(document.query)), model.notes, model)
+
+
+def work_out(document: Document, earlier: Outcome | None = None) -> Steps[Outcome]:
+    if document.mode in document.views:
+        phases: list[Phase] = []
+        notes: list[str] = []
+        yield from recording(document.views[document.mode].steps(document.data, document.standardise), phases, notes)
+        return Outcome(document, (Lane(Timeline(phases or [opening(document.data)]), tuple(notes)),))
+    lanes = []
+    for pipeline in document.pipelines if document.mode == "compare" else (document.pipeline,):
+        lanes.append((yield from _lane(document, pipeline, earlier)))
+    return Outcome(document, tuple(lanes))
+
+
+def pipeline_title(pipeline: Pipeline) -> str:
+    """Such as "Wilson editing → k nearest neighbours (k = 1)"."""
+    titles = []
+    for stage in pipeline:
+        parameters, plain = stage.parameters(), type(stage)()
+        shown = [key for key in parameters if key == "k" or getattr(stage, key) != getattr(plain, key)]
+        settings = ", ".join(f"{key} = {parameters[key].text(getattr(stage, key))}" for key in shown)
+        titles.append(f"{stage.title} ({settings})" if settings else stage.title)
+    return " → ".join(titles)
+
+
+def verdict_line(model: Model, scores: list[Score]) -> str:
+    """A model's errors and size, in a line."""
+    facts = model.predictor.facts
+    size = counted(int(facts["leaves"]), "leaf", "leaves") if facts else counted(len(model.kept), "point")
+    if not scores:
+        return size
+    best = scores[-1]
+    return f"{percent(best.error_rate)} wrong, {percent(best.reject_rate)} rejected ({best.name}); {size}"

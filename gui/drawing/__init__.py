@@ -1,0 +1,1 @@
+"""What the two renderers share. No Qt and no matplotlib."""

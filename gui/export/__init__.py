@@ -1,0 +1,1 @@
+"""Figures and animations, drawn by matplotlib. No display is needed."""

@@ -1,0 +1,239 @@
+"""One matplotlib figure that is reused for every step, so that nothing moves from page to page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from math import ceil
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from PIL import Image
+
+from algorithms.errors import InputError
+from algorithms.geometry import Grid
+from algorithms.steps.frame import Frame, Panel
+from algorithms.steps.timeline import Progress, Steps
+
+from ..document.outcome import Outcome, pipeline_title, verdict_line
+from ..document.viewpoint import Viewpoint, widened
+from ..drawing.scene import Presence, Scene, Swatch, inside, point_radius
+from ..drawing.theme import GREYSCALE, PRINT
+from .artists import REJECTIONS, Pen
+from .options import MOST_PIXELS, Style
+from .outlines import Tracer
+from .panels import LINE, SMALL, Box, Key, draw_panel, framed_axes, place, write
+from .typesetting import print_style, shortened, width_of, wrapped
+
+POINTS_PER_MM = 72 / 25.4
+MAP_PIXELS_PER_MM, MOST_MAP_PIXELS = 14, 2000
+
+
+@dataclass
+class Survey:
+    """The most room that any of the steps needs."""
+
+    captions: set[str] = field(default_factory=set)
+    swatches: dict[str, Swatch] = field(default_factory=dict)
+    panels: int = 0
+    boards: int = 0
+    headings: list[tuple[str, str]] = field(default_factory=list)
+
+
+def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Steps[Survey]:
+    found, grid, looked_at = Survey(), Grid.over(viewpoint.extent, (160, 160)), None
+    for done, step in enumerate(steps):
+        yield Progress(done / len(steps))
+        frame = yield from outcome.lane.timeline.full_frame(step)
+        found.captions.add(frame.caption)
+        found.panels, found.boards = max(found.panels, len(frame.panels)), max(found.boards, len(frame.board))
+        for each in outcome.frames(frame):
+            rejections, regions = [], each.backdrop.classes
+            if regions is not None and regions is not looked_at and (done < 8 or done == len(steps) - 1):
+                looked_at, picture = regions, (yield from regions.paint(grid))
+                rejections = [key for label, key in REJECTIONS.items() if (picture == label).any()]
+            found.swatches |= {swatch.name: swatch for swatch in Scene(outcome.document, each).legend(rejections)}
+    for lane in outcome.lanes if len(outcome.lanes) > 1 else ():
+        if lane.model:
+            scores = yield from lane.model.scores()
+            found.headings.append((pipeline_title(lane.model.pipeline), verdict_line(lane.model, scores)))
+    return found
+
+
+def _cells(box: Box, count: int, columns: int, gap: float) -> list[Box]:
+    rows = ceil(count / columns)
+    width, height = (box.width - gap * (columns - 1)) / columns, box.height / max(rows, 1)
+    return [
+        Box(box.left + at % columns * (width + gap), box.top + at // columns * height, width, height)
+        for at in range(count)
+    ]
+
+
+class Sheet:
+    """Lengths are in points."""
+
+    def __init__(self, outcome: Outcome, viewpoint: Viewpoint, style: Style, found: Survey, suffix: str) -> None:
+        self.outcome, self.viewpoint, self.style = outcome, viewpoint, style
+        self.missing: set[str] = set()
+        """Characters that no font has."""
+        self.width = style.width_mm * POINTS_PER_MM
+        is_crowded = len(outcome.lanes) > 1 or style.content == "both" or found.boards > 0
+        unit = max(0.53 * min(1, style.width_mm / 70), style.width_mm / (310 if is_crowded else 250))
+        self.pen = Pen(GREYSCALE if style.colours == "greyscale" else PRINT, unit, outcome.document.styles)
+        self.em = self.pen.font_size
+        self.figure = Figure(dpi=style.dots_per_inch(suffix), facecolor=self.pen.theme.paper)
+        self.canvas = FigureCanvasAgg(self.figure)
+        self.planes: list[Axes] = []
+        self._fleeting: list[Artist] = []
+        self._chrome: tuple[bool, object] | None = None
+        self._is_turned = False
+        with print_style(self.missing):
+            self._lay_out(found)
+        pixels = self.figure.bbox.width * self.figure.bbox.height
+        if suffix in ("png", "gif") and pixels > MOST_PIXELS:
+            raise InputError(
+                f"the picture would have {pixels:,.0f} pixels; the limit is {MOST_PIXELS:,}. Lower the dpi"
+            )
+        if self.planes:
+            box = self.planes[0].bbox
+            across = (
+                box.width
+                if suffix == "gif"
+                else min(MAP_PIXELS_PER_MM * 25.4 * box.width / self.figure.dpi, MOST_MAP_PIXELS)
+            )
+            self._tracer = Tracer(self.extent, (ceil(across), ceil(across * box.height / box.width)))
+
+    def _lay_out(self, found: Survey) -> None:
+        em, style = self.em, self.style
+        page = Box(0.5 * em, 0.6 * em, self.width - em, 0)
+        if style.content == "panels" and not found.panels + found.boards:
+            raise InputError("there is no diagram, chart or table at this step; export the plane")
+        planes: list[Box] = []
+        if found.boards or style.content == "panels":
+            count = found.boards + found.panels * (style.content != "plane")
+            columns = 1 if count == 1 or page.width < 36 * em else 2
+            body = page._replace(height=ceil(count / columns) * max(16 * em, 0.62 * page.width / columns))
+            self._slots = _cells(body, count, columns, em)
+        else:
+            side = 0.38 * page.width if style.content == "both" and found.panels else 0
+            planes, headings, height = self._plane_boxes(page.inset(0, 0, side and side + em, 0), found)
+            body = page._replace(height=max(height, 11.5 * em * found.panels if side else 0))
+            self._slots = _cells(body.inset(body.width - side, 0, 0, 0), found.panels if side else 0, 1, 0)
+
+        data = self.outcome.document.data
+        entries: list[tuple[str, Artist]] = []
+        if planes and style.legend == "on":
+            entries = [
+                (name, self.pen.points(np.zeros(2), look, Presence.SOLID, 4.5))
+                for name, look, count in zip(data.classes, self.pen.styles, data.counts, strict=True)
+                if count
+            ]
+            entries += [(name, self.pen.swatch(swatch)) for name, swatch in found.swatches.items()]
+        key = Key(self.pen, entries, page.width, SMALL)
+        key_top = body.top + body.height + 0.3 * em
+        self._caption_box = page._replace(top=key_top + key.height + 0.2 * em)
+        lines = max(len(wrapped(text, page.width / em)) for text in found.captions) if style.caption == "on" else 0
+        self.figure.set_size_inches(self.width / 72, (self._caption_box.top + lines * LINE * em + 0.3 * em) / 72)
+
+        key.draw(self.figure, page.left, key_top)
+        for number, box in enumerate(planes):
+            self.planes.append(framed_axes(self.figure, self.pen, box))
+            self.planes[-1].set(xlim=self.extent[:2], ylim=self.extent[2:])
+            for line, text in enumerate(reversed(headings[number]), start=1):
+                write(self.figure, self.pen, box.left, box.top - (line * LINE * SMALL + 0.1) * em, text, SMALL)
+        self._label_axes(Scene(self.outcome.document, Frame("")))
+
+    def _plane_boxes(self, area: Box, found: Survey) -> tuple[list[Box], list[list[str]], float]:
+        """Where the axes go, the lines of text above each, and the height of it all."""
+        em, lanes = self.em, len(self.outcome.lanes)
+        (left, right, bottom, top), aspect = self.viewpoint.extent, self.viewpoint.aspect
+        shape = min(max((top - bottom) / (right - left) / aspect, 0.5), 1.0) if aspect else 0.72
+        self.extent = widened(self.viewpoint.extent, aspect, shape) if aspect else self.viewpoint.extent
+
+        formatter = ScalarFormatter()
+        formatter.create_dummy_axis()
+        formatter.axis.set_view_interval(*self.extent[2:])  # type: ignore[union-attr]
+        ticks = formatter.format_ticks(list(MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(*self.extent[2:])))
+        margin = (SMALL * max(map(width_of, ticks)) + 2.2) * em
+        columns = 1 if lanes == 1 else 2
+        width = (area.width - em * (columns - 1)) / columns - margin - 0.7 * em
+        headings = [
+            [line for text in pair for line in wrapped(text, width / em / SMALL)] for pair in found.headings
+        ] or [[]]
+        above = (max(map(len, headings)) * LINE * SMALL + (1.0 if formatter.get_offset() else 0.3)) * em
+        height = ceil(lanes / columns) * (above + shape * width + 3.1 * em)
+        cells = _cells(area._replace(height=height), lanes, columns, em)
+        return [Box(cell.left + margin, cell.top + above, width, shape * width) for cell in cells], headings, height
+
+    def _label_axes(self, scene: Scene) -> None:
+        self._is_turned = scene.frame.turn is not None
+        for number, axes in enumerate(self.planes):
+            shown = scene if number == self.outcome.active else Scene(scene.document, Frame(""))
+            room = axes.bbox.size * 72 / self.figure.dpi / self.em
+            axes.set(xlabel=shortened(shown.axes[0], room[0]), ylabel=shortened(shown.axes[1], room[1]))
+            axes.tick_params(labelcolor="none" if shown.frame.turn else self.pen.theme.muted)
+
+    def show(self, frame: Frame) -> Steps[None]:
+        scenes = [Scene(self.outcome.document, each) for each in self.outcome.frames(frame)] if self.planes else []
+        backdrops = []
+        for scene in scenes:
+            backdrops.append((yield from self.pen.backdrop(scene.frame.backdrop, self._tracer)))
+        if scenes:
+            self._tracer.keep_only({regions for scene in scenes for regions in vars(scene.frame.backdrop).values()})
+        with print_style(self.missing):
+            for artist in self._fleeting:
+                artist.remove()
+            self._fleeting = []
+            if scenes and self._is_turned != (frame.turn is not None):
+                self._label_axes(scenes[self.outcome.active])
+            for axes, scene, backdrop in zip(self.planes, scenes, backdrops, strict=True):
+                artists = backdrop + self._foreground(scene)
+                place(axes, artists)
+                self._fleeting += artists
+            panels: tuple[Panel, ...] = frame.board + frame.panels * (self.style.content != "plane")
+            for panel, box in zip(panels, self._slots, strict=False):
+                self._fleeting += draw_panel(self.figure, self.pen, panel, box)
+            box = self._caption_box
+            for number, line in enumerate(
+                wrapped(frame.caption, box.width / self.em) if self.style.caption == "on" else ()
+            ):
+                self._fleeting.append(write(self.figure, self.pen, box.left, box.top + number * LINE * self.em, line))
+
+    def _foreground(self, scene: Scene) -> list[Artist]:
+        pen, plane_width = self.pen, self.planes[0].bbox.width * 72 / self.figure.dpi
+        radius = (
+            point_radius(int(inside(scene.points, self.extent).sum())) * min(1, plane_width / pen.unit / 600) ** 0.5
+        )
+        artists: list[Artist] = [pen.points(xy, style, presence, radius) for presence, style, xy in scene.groups()]
+        artists += [artist for mark in scene.frame.marks for artist in pen.mark(mark, radius)]
+        if self.viewpoint.numbered:
+            artists += [pen.text(scene.points[row], f" {row}", 0.75) for row in scene.numbered(self.extent)]
+        return artists if scene.query is None else [*artists, pen.query(scene.query)]
+
+    def image(self) -> Image.Image:
+        """The step as pixels. The axes and legend are drawn once, and each step goes on a copy of them."""
+        with print_style(self.missing):
+            if self._chrome is None or self._chrome[0] != self._is_turned:
+                for artist in self._fleeting:
+                    artist.set_visible(False)
+                self.canvas.draw()
+                self._chrome = self._is_turned, self.canvas.copy_from_bbox(self.figure.bbox)
+            self.canvas.restore_region(self._chrome[1])
+            spines = [spine for axes in self.planes for spine in axes.spines.values()]
+            for artist in sorted([*self._fleeting, *spines], key=Artist.get_zorder):
+                artist.set_visible(True)
+                self.figure.draw_artist(artist)
+        return Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
+
+    def encoded(self, suffix: str) -> bytes:
+        """The step as a PNG or an SVG."""
+        file = BytesIO()
+        if suffix == "png":
+            self.image().save(file, "png", dpi=(self.figure.dpi, self.figure.dpi))
+        else:
+            with print_style(self.missing):
+                self.figure.savefig(file, format=suffix, metadata={"Date": None})
+        return file.getvalue()

@@ -1,0 +1,80 @@
+"""The print style, the fonts, and breaking text into lines."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+
+from matplotlib import font_manager, rc_context, rcParamsDefault
+from matplotlib.textpath import text_to_path
+
+CJK_FAMILIES = (
+    "Noto Sans CJK JP", "Noto Sans JP", "Source Han Sans JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "MS Gothic",
+    "IPAexGothic", "IPAGothic", "TakaoGothic", "VL Gothic", "Droid Sans Fallback", "WenQuanYi Zen Hei",
+)  # fmt: skip
+
+
+@cache
+def families() -> list[str]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return ["DejaVu Sans", *[family for family in CJK_FAMILIES if family in installed][:1]]
+
+
+@contextmanager
+def print_style(missing: set[str] | None = None) -> Iterator[None]:
+    """The same on every machine. Characters that no font has are added to `missing`."""
+    style = {key: value for key, value in dict.items(rcParamsDefault) if key != "backend"} | {
+        "font.family": families(),
+        "text.parse_math": False,
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "boundarylab",
+        "axes.formatter.limits": (-4, 7),
+        "hatch.linewidth": 0.5,
+    }
+    with rc_context(style), warnings.catch_warnings(record=True) as caught:  # type: ignore[arg-type]
+        warnings.simplefilter("always")
+        yield
+    for warning in caught:
+        if missing is not None and (glyph := re.match(r"Glyph (\d+) .*missing", str(warning.message))):
+            missing.add(chr(int(glyph[1])))
+
+
+def missing_font_note(missing: set[str]) -> str:
+    advice = "a font that has them" if len(families()) > 1 else "a CJK font such as Noto Sans CJK JP for Japanese"
+    return f"No installed font has {' '.join(sorted(missing)[:8])}, so they appear as boxes; install {advice}."
+
+
+@lru_cache(maxsize=4096)
+def _advance(letter: str) -> float:
+    """In ems."""
+    font = font_manager.FontProperties(family=families(), size=100)
+    with warnings.catch_warnings(action="ignore"):
+        between, without = (
+            text_to_path.get_text_width_height_descent(text, font, False)[0] for text in (f"|{letter}|", "||")
+        )
+    return (between - without) / 100
+
+
+def width_of(text: str) -> float:
+    """In ems."""
+    return sum(map(_advance, text))
+
+
+def wrapped(text: str, ems: float) -> list[str]:
+    lines = [""]
+    for word in text.split(" "):
+        for piece in [word] if width_of(word) <= ems else list(word):
+            joined = lines[-1] + piece
+            if lines[-1] and width_of(joined) > ems:
+                lines.append(piece)
+            else:
+                lines[-1] = joined
+        lines[-1] += " "
+    return [line.rstrip() for line in lines]
+
+
+def shortened(text: str, ems: float) -> str:
+    if width_of(text) <= ems:
+        return text
+    return wrapped(text.replace(" ", "\u00a0"), max(ems - 1, 1))[0].replace("\u00a0", " ") + "…"

@@ -1,0 +1,110 @@
+"""Boundary Lab: open the window, or `run` or `export` without one."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+COMMANDS = ("run", "export")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"boundarylab: {' '.join(message.splitlines())}\n")
+
+
+def _command_parser(command: str) -> Parser:
+    from algorithms.data.cells import SEPARATORS
+    from algorithms.data.numbers import DECIMAL_MARKS
+    from algorithms.data.samples import SAMPLES
+    from algorithms.registry import STAGES
+    from resources import DATA
+
+    purpose = (
+        "Fit a pipeline and print the result as JSON."
+        if command == "run"
+        else "Write a figure, the kept points or a document."
+    )
+    stages = "\n".join(f"  {kind().spec()}" for kind in STAGES.values())
+    parser = Parser(
+        prog=f"boundarylab {command}",
+        description=purpose,
+        epilog=f"stages, with their defaults:\n{stages}\n\nsamples:\n  {', '.join([*SAMPLES, *DATA])}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    # Before Python 3.14, argparse takes a coordinate such as -1e-3 for an option.
+    parser._negative_number_matcher = re.compile(r"-(\.?\d|inf)")
+    add = parser.add_argument
+    add("file", nargs="?", type=Path, metavar="FILE", help="a table or a .boundarylab document")
+    add("--sample", metavar="NAME[:key=value,...]", help="generated or bundled points, in place of FILE")
+    add("-a", dest="stages", action="append", default=[], metavar="STAGE", help="reducers first, then a classifier")
+    add("--query", nargs=2, type=float, action="append", metavar=("X", "Y"), help="a place to classify")
+    add("--test", type=Path, metavar="FILE", help="a table of points to measure the error on")
+    add("--standardise", action="store_true", help="measure distances in z-scores")
+
+    add = parser.add_argument_group("reading a table (guessed if left out)").add_argument
+    for column in ("x", "y", "label"):
+        add(f"--{column}", metavar="COL", help="a column's name, or its number from 1")
+    add("--encoding", metavar="E", help="such as utf-8, shift-jis or windows-1252")
+    add("--separator", choices=SEPARATORS)
+    add("--decimal", choices=DECIMAL_MARKS)
+    add("--sheet", metavar="NAME", help="of a workbook")
+    if command == "export":
+        _add_export_options(parser)
+    return parser
+
+
+def _add_export_options(parser: Parser) -> None:
+    from gui.export.options import Style
+
+    add = parser.add_argument_group("what to export").add_argument
+    add("-o", dest="output", type=Path, required=True, metavar="OUT", help="png, svg, pdf, gif, csv or boundarylab")
+    add("--key-steps", action="store_true", help="only the steps worth a slide")
+    add("--versus", action="append", metavar="'STAGE ...'", help="another pipeline to put beside the first")
+    add("--disagreement", action="store_true", help="shade where the others disagree with the first")
+    add("--view", metavar="NAME[:key=value,...]", help="bayes or rotation, in place of a pipeline")
+    add("--numbered", action="store_true", help="write each point's row beside it")
+    for key, parameter in Style.parameters().items():
+        default = parameter.text(getattr(Style(), key))
+        add(
+            f"--{key.replace('_', '-')}",
+            choices=parameter.choices or None,
+            help=f"{parameter.help} Default: {default}.",
+        )
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--step", type=int, metavar="N", help="from 0; negative counts from the end. Default: the last")
+    add("--steps", metavar="A:B", help="both ends included; either may be left out")
+
+
+def main(argv: list[str] | None = None) -> int:
+    # Installed, the packages live under `boundarylab`; this finds them there as it does in a checkout.
+    if (folder := str(Path(__file__).resolve().parent)) not in sys.path[:1]:
+        sys.path.insert(0, folder)
+    from algorithms.errors import InputError
+
+    argv = sys.argv[1:] if argv is None else argv
+    if argv and argv[0] in COMMANDS:
+        from gui import commands
+
+        parser, action = _command_parser(argv[0]), getattr(commands, argv[0])
+        arguments = parser.parse_args(argv[1:])
+    else:
+        parser = Parser(
+            prog="boundarylab",
+            usage="boundarylab [FILE]\n       boundarylab run --help\n       boundarylab export --help",
+            description="Click to add points and watch classifiers work, step by step.",
+        )
+        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a .boundarylab document")
+        arguments = parser.parse_args(argv).file
+        from gui.launch import launch as action
+    try:
+        action(arguments)
+    except InputError as error:
+        parser.error(str(error))
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
