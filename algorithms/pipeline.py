@@ -18,7 +18,7 @@ from .scores import Score, score
 from .steps.frame import Backdrop, Frame
 from .steps.stage import TOO_FAR, Answers, Classifier, Predictor, Reducer, Stage, Training
 from .steps.timeline import Phase, Progress, Steps, Timeline, drain, recording
-from .steps.words import counted, listed, tally
+from .steps.words import class_name, counted, listed, tally
 
 Pipeline = tuple[Stage, ...]
 MAX_STAGES = 12
@@ -122,7 +122,7 @@ class Model:
         phases: list[Phase] = []
         if query is not None:
             yield from recording(self.predictor.query(as_points(query, "query")), phases, [])
-        if not phases and isinstance(self.predictor, NeighbourVote):
+        if not phases and isinstance(self.predictor, NeighbourVote) and isinstance(self.pipeline[-1], Classifier):
             k, points = self.predictor.k, len(self.predictor.training)
             rule = "the class of the nearest" if k == 1 else f"the vote of the {k} nearest"
             caption = f"Every place takes {rule} of {counted(points, 'point')}."
@@ -156,7 +156,7 @@ def _data_notes(data: Dataset) -> list[str]:
 
 def opening(data: Dataset) -> Phase:
     caption = f"The data: {counted(len(data), 'point')}" + (
-        f" ({tally(data.classes, data.counts)})." if len(data) else "."
+        f" ({tally(map(class_name, data.classes), data.counts)})." if len(data) else "."
     )
     return Phase(1, lambda _: Frame(caption), stage="Data")
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from ..errors import InputError
@@ -73,7 +74,7 @@ def _numeric_rows(rows: Iterator[list[str]] | list[list[str]]) -> int:
     return sum(sum(map(is_number, row[:100])) >= 2 for row in islice(rows, SAMPLED_ROWS))
 
 
-def _reader(lines: list[str], separator: str) -> "csv._reader":  # type: ignore[name-defined]
+def _reader(lines: list[str], separator: str) -> Any:
     cleaned = (line.strip().replace("\u00a0", " ") for line in lines) if separator == " " else lines
     return csv.reader(cleaned, delimiter=separator, skipinitialspace=True)
 
@@ -99,7 +100,7 @@ def _split(text: str, chosen: str | None, encoding: str = "", notes: list[str] |
         for row in reader:
             if reader.line_num > line and _numeric_rows(
                 line.split(separator) for line in lines[line : reader.line_num]
-            ):  # type: ignore[arg-type]
+            ):
                 raise InputError(
                     f"line {line} opens a quotation mark that takes in the rows below it; close or remove it"
                 )

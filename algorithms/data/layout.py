@@ -191,7 +191,8 @@ def choose_columns(
             wanted = sum(axis not in chosen for axis in "xy")
             if len(numeric) < wanted:
                 raise InputError(
-                    f"x and y need two columns of numbers besides the label; the table has {listed(map(repr, layout.names))}"
+                    "x and y need two columns of numbers besides the label; "
+                    f"the table has {listed(map(repr, layout.names))}"
                 )
             is_guess |= len(numeric) > wanted
             chosen[role] = min(numeric, key=lambda column: len(numeric) > wanted and layout.is_index(column))

@@ -197,7 +197,7 @@ def search_phase(model: "CellSearch", ballot: Ballot, events: list[Event]) -> Ph
             distances = np.sqrt(model.cell_keys(np.array(queued, np.intp), *ballot.query))
             rows = tuple(
                 (str(queued[at]), figure(distances[at]), f"{tree.size[queued[at]]:,}")
-                for at in np.lexsort((queued, distances))[:40]
+                for at in np.lexsort((np.array(queued), distances))[:40]
             )
             panels += (Table("Queue, nearest first", ("Cell", "Distance", "Points"), rows, (0,) if rows else ()),)
         marks.append(rings(training.points[event.best], Role.BEST, "best so far"))

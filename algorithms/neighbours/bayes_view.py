@@ -161,13 +161,14 @@ class Study:
             return Chart(
                 "Reject rate", tuple(replace(mark, name="") for mark in marks), extent, "k", "rejected %", whole_x=True
             )
-        return Chart("Error", tuple(marks), extent, "k", "error %", whole_x=True)
+        return Chart("Error", tuple(marks), extent, "k", "error %", whole_x=True, weight=1.7)
 
     def _against_size(self, k: int) -> tuple[Chart, ...]:
         if self.by_size is None or self.by_size.value is None:
             return ()
         sizes, errors = np.log10(TRAINING_SIZES), 100 * self.by_size.value[:, k - 1]
-        extent = from_zero(sizes[0], sizes[-1], max(100 * self.by_size.value[:, :3].max(), errors.max()))
+        levels = [*errors, *100 * self.limits[0, k - 1 : k], *[100 * self.bayes_error] * bool(self.mixture)]
+        extent = (sizes[0] - 0.1, sizes[-1] + 0.2, min(levels) - 1, max(levels) + 1)
         marks: list[Mark] = [*series(sizes, errors, Role.CANDIDATE)]
         if self.mixture:
             marks.append(level(extent, 100 * self.bayes_error, Role.PLAIN))
@@ -213,6 +214,8 @@ class Study:
             self._caption(k),
             counters=(("Bayes error ε*", percent(self.bayes_error)),) if self.mixture else (),
             backdrop=backdrop,
+            # A crowd of points would hide the shading.
+            focus=np.zeros(len(self.training), bool) if self.mixture and len(self.training) > 300 else None,
             panels=(self._against_k(0, k), self._against_k(1, k), *self._against_size(max(k, 1))),
             awaits=self.by_size.pending if self.by_size else (),
         )

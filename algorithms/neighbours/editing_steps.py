@@ -57,7 +57,7 @@ def _by_vote(training: Training, hearing: Hearing, trial: int, size: int | None 
         return f"its nearest judge is {training.named(judges[0])}"
     votes = _votes(training, judges)
     shared = (votes == votes.max()).sum() > 1 and not hearing.condemned[trial]
-    reason = f"its {len(judges)} nearest judges vote {tally(training.classes, votes)}"
+    reason = f"its {len(judges)} nearest judges vote {tally(training.classes, votes, 'for')}"
     return reason + (", and a shared lead is enough" if shared else "")
 
 
@@ -153,7 +153,7 @@ def pass_phase(record: Pass, story: Story) -> Phase:
             rings(points[defendant], Role.ACTIVE, "on trial", size=2.6),
         )
         rows = tuple(
-            (str(training.rows[judge]), figure(distance), training.classes[training.labels[judge]])
+            (str(training.rows[judge]), figure(distance), training.data.classes[training.labels[judge]])
             for judge, distance in zip(judges[:40], distances, strict=False)
         )
         bench = [part for part in record.parts if judges[0] in part]

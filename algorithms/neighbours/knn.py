@@ -54,7 +54,13 @@ class Knn(NeighbourClassifier):
     k: int = k_field(5)
     metric: str = choice("Metric", "How distance is measured.", *METRICS)
     reject_distance: float | None = number(
-        None, "Reject beyond", "Reject a query whose nearest point is farther than this.", 0, 1e100, off="off"
+        None,
+        "Reject beyond",
+        "Reject a query whose nearest point is farther than this.",
+        0,
+        1e100,
+        off="off",
+        usual=(0, 2),
     )
 
     def fit(self, training: Training) -> Steps[Predictor]:

@@ -58,7 +58,7 @@ class Ballot:
         return np.bincount(training.labels[self.found[:voters]], minlength=len(training.classes))
 
     def tally(self, voters: int) -> str:
-        return tally(self.model.training.classes, self.votes(voters))
+        return tally(self.model.training.classes, self.votes(voters), "for")
 
     def table(self, voters: int, shown: Array | None = None) -> Table:
         """The nearest points in order, with the running vote of the first `voters`."""
@@ -70,11 +70,17 @@ class Ballot:
             point, label = training.points[position], training.labels[position]
             distance = float(self.model.metric.distance(point, self.query))
             votes = str(self.votes(rank + 1)[label]) if rank < voters else ""
-            name = training.classes[label]
+            name = training.data.classes[label]
             rows.append((str(training.rows[position]), *map(figure, (*point, distance)), name, votes))
         axes = ("x", "y") if training.scale is UNSCALED else ("z(x)", "z(y)")
         header = ("Point", *axes, "Distance", "Class", "Votes")
-        return Table(f"Nearest to {self.where}", header, tuple(rows), tuple(range(min(voters - first, len(rows)))))
+        return Table(
+            f"Nearest to {self.where}",
+            header,
+            tuple(rows),
+            tuple(range(min(voters - first, len(rows)))),
+            min(1, (len(rows) + 2) / 8),
+        )
 
     def marks(self, voters: int) -> tuple[Mark, ...]:
         ends = self.model.training.points[self.found[:voters]]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from .frame import Chart, Dots, Lines, Links, Mark, Role
+from .frame import Chart, Dots, Lines, Links, Mark, Role, Symbol
 
 MOST_COLUMNS = 32
 
@@ -74,9 +74,18 @@ class TreeView:
         if current is not None:
             marks.append(Lines(edges(self.path_to(current)[1:]), Role.ACTIVE))
         for (role, label, folded), places in sorted(groups.items(), key=lambda group: group[0][0].value):
-            name = "" if label is not None else "folded" if folded else self.legend.get(role, "")
-            shape = "fold" if folded else "disc"
-            marks.append(Dots(xy[places], role, shape=shape, size=size, of_class=label, name=name))  # type: ignore[arg-type]
+            shape: Symbol = "cross" if role is Role.PRUNED else "fold" if folded else "disc"
+            name = "" if label is not None else "folded" if shape == "fold" else self.legend.get(role, "")
+            marks.append(
+                Dots(
+                    xy[places],
+                    role,
+                    shape=shape,
+                    size=size * (0.6 if role is Role.PLAIN and shape == "disc" and label is None else 1),
+                    of_class=label,
+                    name=name,
+                )
+            )
 
         def locate(point: Array) -> int | None:
             node = 0

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Motion = Callable[[Array], Array]
 """Takes coordinates shaped [..., 2] somewhere else."""
+Symbol = Literal["disc", "ring", "cross", "fold"]
 
 
 class Role(Enum):
@@ -44,7 +45,7 @@ class Mark:
 class Dots(Mark):
     """Symbols at `xy`, shaped [..., 2]. Their size is relative to that of a data point."""
 
-    shape: Literal["disc", "ring", "cross", "fold"] = "disc"
+    shape: Symbol = "disc"
     size: float = 1.0
     of_class: int | None = None
     """Take this class's colour and shape."""
@@ -83,6 +84,7 @@ class Table:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     lit: tuple[int, ...] = ()
+    weight: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +113,8 @@ class Chart:
     log_x: bool = False
     """The x coordinates are logarithms to base 10."""
     links: Links | None = None
+    weight: float = 1.0
+    """Its share of the room beside other panels."""
 
 
 Panel = Table | Chart

@@ -12,6 +12,7 @@ from ..data.dataset import Dataset
 from ..geometry import UNSCALED, Grid, Scale
 from .parameters import Configurable
 from .timeline import Progress, Steps
+from .words import class_name
 
 TIE = -1
 TOO_FAR = -2
@@ -37,9 +38,10 @@ class Training:
     def labels(self) -> Array:
         return self.data.labels[self.rows]
 
-    @property
+    @cached_property
     def classes(self) -> tuple[str, ...]:
-        return self.data.classes
+        """Their names as captions give them."""
+        return tuple(map(class_name, self.data.classes))
 
     def __len__(self) -> int:
         return len(self.rows)

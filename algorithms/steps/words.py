@@ -37,8 +37,13 @@ def listed(items: Iterable[str], most: int = 6) -> str:
     return f"{', '.join(rest)} and {last}" if rest else last
 
 
-def tally(names: Iterable[str], counts: Iterable[int]) -> str:
-    """Such as "A: 3, B: 2", largest first."""
+def class_name(name: str) -> str:
+    """A class named by a number would be taken for a count."""
+    return name if name[:1].isalpha() else f"“{name}”"
+
+
+def tally(names: Iterable[str], counts: Iterable[int], joint: str = "of") -> str:
+    """Such as "3 of A, 2 of B", largest first."""
     pairs = sorted(zip(names, counts, strict=True), key=lambda pair: -pair[1])
-    parts = [f"{name}: {count:,}" for name, count in pairs if count]
-    return ", ".join(parts[:5]) + (", …" if len(parts) > 5 else "")
+    parts = [f"{count:,} {joint} {name}" for name, count in pairs if count]
+    return ", ".join(parts[:4]) + (", …" if len(parts) > 4 else "")

@@ -30,14 +30,14 @@ class AnnealedTree(RandomTreeClassifier):
     name = "annealed-tree"
     title = "Annealed tree"
     start_temperature: float = number(
-        0.01, "Start temperature", "As a share of the node's unsplit energy.", 0, 100, usual=(0, 0.2)
+        0.01, "Start T", "The first temperature, as a share of the node's unsplit energy.", 0, 100, usual=(0, 0.2)
     )
     end_temperature: float = number(
-        0.0005, "End temperature", "As a share of the node's unsplit energy.", 0, 100, usual=(0, 0.02)
+        0.0005, "End T", "The last temperature, as a share of the node's unsplit energy.", 0, 100, usual=(0, 0.02)
     )
     moves: int = whole(300, "Moves", "How many moves each chain tries at a node.", 1, 10_000, usual=(20, 3000))
     chains: int = whole(12, "Chains", "Independent tries at each node; the best line wins.", 1, 100, usual=(1, 30))
-    chain: int | None = whole(None, "Step through chain", "Which chain the steps show.", 1, 100, off="best")
+    chain: int | None = whole(None, "Show chain", "Which chain the steps show.", 1, 100, off="best")
     seed: int = seed_field("the starting lines and the moves")
 
     def unused(self) -> set[str]:
@@ -115,10 +115,13 @@ class Annealer(SplitFinder):
         )
         return np.stack([a, b, -(a * u + b * v)], axis=-1)
 
-    def _dice(self, depth: int) -> tuple[Array, Array]:
-        """Each move's nudge, and the largest rise in energy that it will accept, as a share of the unsplit."""
+    def _dice(self, tree: int, depth: int) -> tuple[Array, Array]:
+        """Each move's nudge, and the largest rise in energy that it will accept, as a share of the unsplit energy.
+
+        The nodes of one level share them. That does no harm, since each node has its own points and starts.
+        """
         rng, shape = (
-            np.random.default_rng([self.settings.seed, depth]),
+            np.random.default_rng([self.settings.seed, tree, depth]),
             (self.settings.moves, self.settings.chains),
         )
         reach = LARGEST_MOVE * 10 ** (-MOVE_DECADES * rng.random(shape)) * (rng.random(shape) - 0.5)
@@ -131,7 +134,9 @@ class Annealer(SplitFinder):
         moves, chains = self.settings.moves, self.settings.chains
         scores, means, deviations = level.standardised()
         unsplit = self.energy.unsplit(level.counts)
-        nudges, tolerances = self._dice(level.depth)
+        trees, own_tree = np.unique(level.trees, return_inverse=True)
+        dice = zip(*(self._dice(tree, level.depth) for tree in trees), strict=True)
+        nudges, tolerances = (np.stack(tables, axis=1) for tables in dice)
         tried = np.empty((moves + 1, len(level), chains, 3))
         energies, accepted = np.full(tried.shape[:3], np.inf), np.ones(tried.shape[:3], bool)
 
@@ -156,7 +161,8 @@ class Annealer(SplitFinder):
                 )
                 counter = SideCounter(level.pick(running), scores[:, runs(level.starts[running], level.sizes[running])])
             stretch, history = slice(first, first + STRETCH), []
-            for nudge, allowed in zip(nudges[stretch], tolerances[stretch, None] * unsplit[running, None], strict=True):
+            rises = tolerances[stretch, own_tree[running]] * unsplit[running, None]
+            for nudge, allowed in zip(nudges[stretch, own_tree[running]], rises, strict=True):
                 proposal = lines + nudge
                 proposal /= np.hypot(proposal[..., :1], proposal[..., 1:2])
                 energy = self.energy.of(counter.left_of(proposal), totals)

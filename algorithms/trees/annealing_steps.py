@@ -9,7 +9,7 @@ from ..arrays import Array, evenly
 from ..steps.charts import cursor, from_zero, level, pairs
 from ..steps.frame import Chart, Dots, Frame, Lines, Mark, Role
 from ..steps.timeline import Later
-from ..steps.words import counted, figure, percent
+from ..steps.words import counted, figure, figures_apart, percent
 from .exact import MOST_FOR_EXACT, exact_split
 from .growing import Splits
 from .tree_steps import Growth, Search
@@ -47,14 +47,11 @@ def _outcome(chain: Chain, move: int, temperature: float) -> tuple[int, Role, st
     if np.isinf(after):
         verdict = "The last line was no better, so it is accepted." if chain.accepted[move] else "Refused."
         return 3, Role.WRONG, "no split", f"the line leaves too few points on one side, so E = ∞. {verdict}"
-    change = f"E goes from {figure(before)} to {figure(after)}"
-    if after <= before:
-        return (
-            2,
-            Role.CANDIDATE,
-            "accepted",
-            f"{change}. ΔE = {figure(after - before if np.isfinite(before) else np.inf).replace('∞', '−∞')} ≤ 0: accepted.",
-        )
+    change = "E goes from {} to {}".format(*figures_apart(before, after))
+    if after == before:
+        return 2, Role.CANDIDATE, "accepted", f"E stays at {figure(after)}. ΔE = 0: accepted."
+    if after < before:
+        return 2, Role.CANDIDATE, "accepted", f"{change}. ΔE = −{figure(before - after)}: accepted."
     chance = exp(-(after - before) / temperature) if temperature else 0.0
     odds = f"{change}. ΔE = +{figure(after - before)} at T = {figure(temperature, 3)} gives a chance of {chance:.3f}"
     if chain.accepted[move]:
@@ -94,7 +91,15 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
             marks.insert(0, Lines(pairs(every + 1, low + cooling[every] * stretch), Role.WRONG, dashed=True, name=span))
         if exact.value:
             marks.append(level(extent, exact.value.energies[0], Role.REFERENCE, "exact"))
-        return Chart(f"Chain {chain.number + 1} of {chain.chains}", tuple(marks), extent, "move", "energy")
+        return Chart(
+            f"Chain {chain.number + 1} of {chain.chains}",
+            tuple(marks),
+            extent,
+            "move",
+            "energy",
+            whole_x=True,
+            weight=1.7,
+        )
 
     def measured(frame: Frame, move: int) -> Frame:
         """Adds the chart and the yardstick."""
@@ -121,7 +126,10 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
             winner = (
                 "It will find the best line." if chain.number == chain.winner else f"Chain {chain.winner + 1} will win."
             )
-            caption = f"Chain {chain.number + 1} of {chain.chains} starts on a random line, with energy E = {figure(chain.energies[0])}."
+            caption = (
+                f"Chain {chain.number + 1} of {chain.chains} starts on a random line, "
+                f"with energy E = {figure(chain.energies[0])}."
+            )
             at, caption = 0, f"{caption} {winner}" if chain.chains > 1 else caption
             marks = (line(0, Role.PLAIN, "start"),)
         return measured(replace(frame, caption=caption, line=at, counters=counters, marks=frame.marks + marks), move)
@@ -136,7 +144,9 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
         if exact.value:
             ideal = exact.value.energies[0]
             gain = percent(max(unsplit - reached, 0) / (unsplit - ideal)) if reached > ideal and unsplit > ideal else ""
-            remark += f" The exact best is {figure(ideal)}: {gain} of its gain." if gain else " No line does better."
+            remark += (
+                f" That is {gain} of the gain of the exact best, {figure(ideal)}." if gain else " No line does better."
+            )
         elif growth.tree.counts[:, node].sum() > MOST_FOR_EXACT:
             remark += f" The exact split is not computed above {MOST_FOR_EXACT:,} points."
         return measured(replace(frame, caption=frame.caption + remark), moves)

@@ -81,11 +81,11 @@ class Committee:
         def draw(step: int) -> Frame:
             # The first tree alone; then each further tree alone, and the vote once it has joined.
             member, has_joined = divmod(step + 1, 2) if step else (0, 0)
-            measured = self.accuracies.value
+            measured, against = self.accuracies.value, forest.training.data.yardstick.name
             if has_joined:
                 caption = f"The vote of the first {member + 1} trees."
                 if measured:
-                    caption += f" It is right on {percent(measured.together[member])} of the {forest.training.data.yardstick.name}."
+                    caption += f" It is right on {percent(measured.together[member])} of the {against}."
                 if measured and member == count - 1:
                     smallest = self.leaves.argmin()
                     caption += (
@@ -114,7 +114,7 @@ class Committee:
             votes = np.bincount(forest.nodes.ballots(query[None])[:, 0], minlength=len(names))
             tie = ", the first of the tied classes" if (votes == votes.max()).sum() > 1 else ""
             caption = (
-                f"At q = {place(query)} the {len(forest.trees)} trees vote {tally(names, votes)}, "
+                f"At q = {place(query)} the {len(forest.trees)} trees vote {tally(names, votes, 'for')}, "
                 f"so the query is classed as {names[votes.argmax()]}{tie}."
             )
             return self.charted(Frame(caption, line=3, backdrop=Backdrop(forest)))

@@ -77,7 +77,7 @@ class TreeClassifier(Classifier):
 @dataclass(frozen=True, kw_only=True)
 class RandomTreeClassifier(TreeClassifier):
     trees: int = whole(1, "Trees", "With more than one, they vote.", 1, 500, usual=(1, 100))
-    member: int = whole(1, "Step through tree", "Which tree's growth the steps show.", 1, 500)
+    member: int = whole(1, "Show tree", "Which tree's growth the steps show.", 1, 500)
 
     @property
     def committee(self) -> tuple[int, int]:

@@ -31,7 +31,7 @@ class RotationTree(RandomTreeClassifier):
     name = "rotation-tree"
     title = "Random rotation tree"
     rotate: str = choice(
-        "One rotation a",
+        "Rotate each",
         "One for the whole tree, as published, or (a variant) a new one at each node.",
         "tree",
         "node",

@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..data.dataset import Dataset
 from ..geometry import circles, rectangles, spokes
 from ..steps.charts import bars, from_zero, level, pairs
-from ..steps.frame import Areas, Chart, Dots, Frame, Lines, Mark, Role, Table, Texts
+from ..steps.frame import Areas, Chart, Dots, Frame, Lines, Mark, Role, Table
 from ..steps.parameters import choice, seed_field, whole
 from ..steps.timeline import Later, Phase, Progress, Steps
 from ..steps.view import View
@@ -134,10 +134,9 @@ def _plane_chart(first: int, second: int, pair: Array) -> Chart:
     ends, origin, reach = np.array([pair, (length, 0)]), np.zeros(2), 1.25 * length
     marks = (
         Lines(circles(origin, length), Role.CONTEXT),
-        Lines(spokes(origin, ends[0]), Role.PLAIN, dashed=True),
-        Lines(spokes(origin, ends[1]), Role.ACTIVE),
+        Lines(spokes(origin, ends[0]), Role.PLAIN, dashed=True, name="before"),
+        Lines(spokes(origin, ends[1]), Role.ACTIVE, name="after"),
         Dots(ends, Role.PLAIN, size=0.7),
-        Texts(ends, texts=("before", "after")),
     )
     extent = (-reach, reach, -reach, reach)
     return Chart(
@@ -163,7 +162,8 @@ def _reduction_phase(name: str, line: int, vector: Array, states: list[Round], s
         pair, lit = before[[first, second]], tuple(sorted([*state.first.tolist(), *state.second.tolist()]))
         caption = (
             f"Coordinates {first} and {second} hold (a, b) = {place(pair)}, so r = {figure(state.vector[first])}. "
-            f"Rotating with c = a/r = {figure(state.cosines[0])} and s = −b/r = {figure(state.sines[0])} makes them (r, 0)."
+            f"Rotating with c = a/r = {figure(state.cosines[0])} and s = −b/r = {figure(state.sines[0])} "
+            "makes them (r, 0)."
         )
         if len(state.first) > 1:
             others = listed((f"({i}, {j})" for i, j in zip(state.first[1:], state.second[1:], strict=True)), most=7)
@@ -205,8 +205,8 @@ def _comparison(view: RotationView, spread: Later[Spread]) -> Frame:
         caption += "In two dimensions, two Gaussian vectors make every rotation equally likely: all three agree."
     else:
         caption += (
-            f"Two vectors carry {2 * (view.dimensions - 1)} free numbers, and for N = {view.dimensions} their rotations are "
-            "biased: the trace shows it. Reducing a fresh vector for each axis in turn is uniform."
+            f"For N = {view.dimensions}, rotations built from two vectors are biased: their traces are spread "
+            "unlike scipy's. Reducing a fresh vector for each axis in turn (green) is uniform."
         )
     if spread.value is None:
         return Frame(caption, code=CODE, line=4, board=(Table("Drawing matrices…", (), ()),), awaits=spread.pending)

@@ -59,14 +59,15 @@ class Growth:
         self.max_depth = max_depth
         self.code = OPENING + finder.code + CLOSING
         self._splits_before = np.r_[0, np.cumsum(self.tree.is_split)]
-        self._cells = {0: rectangles(*extent_around(self.training.points))[:4]}
+        self._cells = {0: rectangles(*extent_around(self.training.points, margin=0.04))[:4]}
         self._partial = lru_cache(maxsize=4)(lambda built: whole.part(slice(1), built))
         self.level = lru_cache(maxsize=2)(partial(Level.of_node, self.training, self.tree, number))
 
     def cell(self, node: int) -> Array:
-        tree, unknown = self.tree, []
-        while (known := int(tree.parent[unknown[-1]]) if unknown else node) not in self._cells:
-            unknown.append(known)
+        tree, unknown, ancestor = self.tree, [], node
+        while ancestor not in self._cells:
+            unknown.append(ancestor)
+            ancestor = int(tree.parent[ancestor])
         for child in reversed(unknown):
             above, sign = tree.parent[child], 1 if child % 2 else -1
             self._cells[child] = cut(self._cells[above], sign * tree.normals[:, above], sign * tree.thresholds[above])[

@@ -40,6 +40,8 @@ class Document:
     views: dict[str, View] = field(default_factory=lambda: {name: kind() for name, kind in VIEWS.items()})
     shade_disagreement: bool = False
     lesson: Lesson | None = None
+    origin: object = field(default_factory=object)
+    """The same through all the edits of one set of points."""
 
     @staticmethod
     def of(data: Dataset) -> "Document":
@@ -75,7 +77,7 @@ class Document:
 
     def with_data(self, data: Dataset) -> "Document":
         """Other points altogether. A query that they leave far behind moves in among them."""
-        changed = replace(self, data=data, styles=tuple(range(len(data.classes))))
+        changed = replace(self, data=data, styles=tuple(range(len(data.classes))), origin=object())
         left, right, bottom, top = extent_around(data.points)
         if self.query and len(data) and not (left < self.query[0] < right and bottom < self.query[1] < top):
             return changed.with_query([float(f"{value:.12g}") for value in np.median(data.points, axis=0)])

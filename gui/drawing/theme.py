@@ -110,6 +110,10 @@ class Theme:
     def region(self, style: int) -> str:
         return mixed(self.classes[style], self.paper, self.tint)
 
+    def point_edge(self, style: int) -> str:
+        """Greys need a dark edge to be seen at all."""
+        return mixed(self.classes[style], self.ink, 0.25 if self.dashes else 0.6)
+
     def shade(self, level: int) -> str:
         return mixed(self.roles[Role.REFERENCE], self.paper, 0.5 * level / (SHADES - 1))
 

@@ -18,7 +18,7 @@ from algorithms.steps.stage import TIE, TOO_FAR
 from algorithms.steps.timeline import Steps
 
 from ..drawing.scene import Presence, Swatch, dashes_of, dots_look, is_underlay
-from ..drawing.theme import AREA_OPACITY, DISC, FADED_OPACITY, GREYSCALE, LINE_WIDTHS, QUERY, SHAPES, Theme, mixed
+from ..drawing.theme import AREA_OPACITY, DISC, FADED_OPACITY, LINE_WIDTHS, QUERY, SHAPES, Theme, mixed
 from .outlines import Tracer
 
 HATCHES = {"tie": "//////", "far": "....", "rival": "xxxxx"}
@@ -42,11 +42,10 @@ class Pen:
         return Line2D(*xy.reshape(-1, 2).T, linestyle="none", marker=marker, markersize=size, snap=False, **look)
 
     def points(self, xy: Array, style: int, presence: Presence, radius: float) -> Line2D:
-        theme, colour = self.theme, self.theme.classes[style]
-        edge = mixed(colour, theme.ink, 0.25 if theme is GREYSCALE else 0.55)
+        colour, edge = self.theme.classes[style], self.theme.point_edge(style)
         look: dict[str, Any] = {"markerfacecolor": colour, "markeredgecolor": edge}
         if presence is Presence.GHOST:
-            look = {"markerfacecolor": "none", "markeredgecolor": to_rgba(edge, 0.4)}
+            look = {"markerfacecolor": "none", "markeredgecolor": to_rgba(edge, 0.55)}
         elif presence is Presence.FADED:
             look = {"markerfacecolor": to_rgba(colour, FADED_OPACITY), "markeredgecolor": to_rgba(edge, FADED_OPACITY)}
         return self._symbols(
@@ -58,7 +57,9 @@ class Pen:
         return self._symbols(xy, QUERY, 11, markeredgewidth=self.unit, zorder=QUERY_LAYER, **look)
 
     def text(self, xy: Array, text: str, size: float = 1.0) -> Text:
-        return Text(*xy, f" {text}", color=self.theme.ink, size=size * self.font_size, va="bottom", zorder=QUERY_LAYER)
+        return Text(
+            xy[0], xy[1], f" {text}", color=self.theme.ink, size=size * self.font_size, va="bottom", zorder=QUERY_LAYER
+        )
 
     def _stroke(self, mark: Lines) -> dict[str, Any]:
         dashes = dashes_of(mark, self.theme)

@@ -48,8 +48,8 @@ class Tracer:
         if not len(rows):
             return Path(np.empty((0, 2)))
         padded = np.pad(mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], 1)
-        (corners,), (codes,) = contour_generator(z=padded, line_type=LineType.ChunkCombinedCode).lines(0.5)
-        corners, codes = np.asarray(corners), np.asarray(codes)
+        contours = contour_generator(z=padded, line_type=LineType.ChunkCombinedCode).lines(0.5)
+        corners, codes = (np.asarray(chunks[0]) for chunks in contours)
         kept = _simplified(corners, codes != Path.LINETO)
         pixels = corners[kept] + (columns[0] - 1, rows[0] - 1)
         return Path(pixels * self.pixel + (self.grid.xs[0], self.grid.ys[0]), codes[kept])

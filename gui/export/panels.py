@@ -1,6 +1,7 @@
 """Charts, tree diagrams and tables on a matplotlib figure."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from matplotlib.artist import Artist
@@ -87,9 +88,7 @@ class Key:
     def _ems(self, columns: int) -> float:
         rows, longer = divmod(len(self.names), columns)
         starts = [column * rows + min(column, longer) for column in range(columns + 1)]
-        return sum(
-            max(map(width_of, self.names[start:end])) + 3.1 for start, end in zip(starts, starts[1:], strict=False)
-        )
+        return sum(max(map(width_of, self.names[start:end])) + 3.1 for start, end in pairwise(starts))
 
     def draw(self, figure: Figure, left: float, top: float) -> list[Artist]:
         if not self.names:

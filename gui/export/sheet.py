@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from io import BytesIO
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
@@ -72,6 +73,11 @@ def _cells(box: Box, count: int, columns: int, gap: float) -> list[Box]:
     ]
 
 
+def _stacked(box: Box, weights: list[float]) -> list[Box]:
+    edges = box.top + box.height * np.cumsum([0, *weights]) / (sum(weights) or 1)
+    return [box._replace(top=top, height=bottom - top) for top, bottom in pairwise(edges)]
+
+
 class Sheet:
     """Lengths are in points."""
 
@@ -90,6 +96,8 @@ class Sheet:
         self._fleeting: list[Artist] = []
         self._chrome: tuple[bool, object] | None = None
         self._is_turned = False
+        self._slots: list[Box] = []
+        self._side: Box | None = None
         with print_style(self.missing):
             self._lay_out(found)
         pixels = self.figure.bbox.width * self.figure.bbox.height
@@ -120,8 +128,8 @@ class Sheet:
         else:
             side = 0.38 * page.width if style.content == "both" and found.panels else 0
             planes, headings, height = self._plane_boxes(page.inset(0, 0, side and side + em, 0), found)
-            body = page._replace(height=max(height, 11.5 * em * found.panels if side else 0))
-            self._slots = _cells(body.inset(body.width - side, 0, 0, 0), found.panels if side else 0, 1, 0)
+            body = page._replace(height=max(height, 12.5 * em * found.panels if side else 0))
+            self._side = body.inset(body.width - side, 0, 0, 0) if side else None
 
         data = self.outcome.document.data
         entries: list[tuple[str, Artist]] = []
@@ -172,7 +180,7 @@ class Sheet:
         self._is_turned = scene.frame.turn is not None
         for number, axes in enumerate(self.planes):
             shown = scene if number == self.outcome.active else Scene(scene.document, Frame(""))
-            room = axes.bbox.size * 72 / self.figure.dpi / self.em
+            room = np.array(axes.bbox.size) * 72 / self.figure.dpi / self.em
             axes.set(xlabel=shortened(shown.axes[0], room[0]), ylabel=shortened(shown.axes[1], room[1]))
             axes.tick_params(labelcolor="none" if shown.frame.turn else self.pen.theme.muted)
 
@@ -194,7 +202,8 @@ class Sheet:
                 place(axes, artists)
                 self._fleeting += artists
             panels: tuple[Panel, ...] = frame.board + frame.panels * (self.style.content != "plane")
-            for panel, box in zip(panels, self._slots, strict=False):
+            slots = self._slots if self._side is None else _stacked(self._side, [panel.weight for panel in panels])
+            for panel, box in zip(panels, slots, strict=False):
                 self._fleeting += draw_panel(self.figure, self.pen, panel, box)
             box = self._caption_box
             for number, line in enumerate(

@@ -1,0 +1,49 @@
+"""The pseudocode, with the current line lit."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QWidget
+
+from ..look import Look
+
+
+class CodeView(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.look = look
+        self.code: tuple[str, ...] = ()
+        self.line: int | None = None
+        self.setAccessibleName("Pseudocode")
+
+    @property
+    def _line_height(self) -> int:
+        return round(18 * self.look.scale)
+
+    def show_code(self, code: tuple[str, ...], line: int | None, is_cramped: bool) -> None:
+        """When the charts need the room, only the lit line shows."""
+        if is_cramped:
+            code, line = ((), None) if line is None else ((code[line].strip(),), 0)
+        self.code, self.line = code, line
+        self.setAccessibleDescription("" if line is None else code[line])
+        self.setFixedHeight(len(code) * self._line_height + 14 if code else 0)
+        self.update()
+
+    def paintEvent(self, _: object) -> None:
+        theme, height = self.look.theme, self._line_height
+        fonts = [self.look.font(size, fixed=True) for size in (0.95, 0.88, 0.8, 0.72, 0.64)]
+        longest = max(self.code, key=len, default="")
+        with QPainter(self) as painter:
+            painter.setFont(
+                next(
+                    (font for font in fonts if QFontMetricsF(font).horizontalAdvance(longest) < self.width() - 16),
+                    fonts[-1],
+                )
+            )
+            for number, text in enumerate(self.code):
+                box = QRectF(0, 7 + number * height, self.width(), height)
+                if number == self.line:
+                    painter.fillRect(box, QColor(self.look.lit))
+                    painter.fillRect(QRectF(0, box.top(), 3, height), QColor(theme.accent))
+                painter.setPen(QColor(theme.ink if number == self.line else theme.muted))
+                painter.drawText(box.adjusted(10, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+            painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(theme.rule))

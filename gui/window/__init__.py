@@ -1,0 +1,1 @@
+"""The main window and what belongs to it alone: menus, files and recovery."""
