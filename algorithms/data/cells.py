@@ -99,7 +99,7 @@ def _split(text: str, chosen: str | None, encoding: str = "", notes: list[str] |
         rows, numbers, line = [], [], 1
         for row in reader:
             if reader.line_num > line and _numeric_rows(
-                line.split(separator) for line in lines[line : reader.line_num]
+                inner.split(separator) for cell in row for inner in cell.split("\n")[1:]
             ):
                 raise InputError(
                     f"line {line} opens a quotation mark that takes in the rows below it; close or remove it"

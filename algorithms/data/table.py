@@ -68,6 +68,9 @@ def points_from(cells: Cells, layout: Layout, options: TableOptions) -> Reading:
     points = read_columns(texts, lines, cells.separator, options.decimal)
     spelt, spellings = encode([UNLABELLED] * len(rows) if label is None else column(label))
     tidied = [_class_name(spelling) for spelling in spellings]
+    if all(re.fullmatch(r"-?\d+[.,]0+|-?\d\.\d{6,}e\+0\d|", name) for name in tidied):
+        # Whole numbers that were saved as floats name the same classes as in a file that has them plain.
+        tidied = [name and f"{float(name.replace(',', '.')):.15g}" for name in tidied]
     has_label = np.array(list(map(bool, tidied)))[spelt]
     if len(rows) > 2 and folded(tidied[spelt[-1]]) in TOTALS and spelt[-1] > spelt[:-1].max():
         has_label[-1] = False

@@ -61,9 +61,14 @@ def width_of(text: str) -> float:
     return sum(map(_advance, text))
 
 
+def _printable(text: str) -> str:
+    """Control characters would make an SVG invalid."""
+    return re.sub("[\x00-\x1f\x7f\ufffe\uffff]", " ", text)
+
+
 def wrapped(text: str, ems: float) -> list[str]:
     lines = [""]
-    for word in text.split(" "):
+    for word in _printable(text).split(" "):
         for piece in [word] if width_of(word) <= ems else list(word):
             joined = lines[-1] + piece
             if lines[-1] and width_of(joined) > ems:
@@ -75,6 +80,7 @@ def wrapped(text: str, ems: float) -> list[str]:
 
 
 def shortened(text: str, ems: float) -> str:
+    text = _printable(text)
     if width_of(text) <= ems:
         return text
     return wrapped(text.replace(" ", "\u00a0"), max(ems - 1, 1))[0].replace("\u00a0", " ") + "…"
