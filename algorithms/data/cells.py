@@ -141,11 +141,12 @@ def _from_workbook(content: bytes, chosen: str | None) -> Cells:
 
         def tops(name: str) -> list[list[str]]:
             return [
-                list(map(_cell_text, row)) for row in workbook.get_sheet_by_name(name).to_python(nrows=SAMPLED_ROWS)
+                list(map(_cell_text, row))
+                for row in workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=SAMPLED_ROWS)
             ]
 
         name = max(wanted, key=lambda each: _numeric_rows(tops(each))) if len(wanted) > 1 else wanted[0]
-        sheet = workbook.get_sheet_by_name(name)
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         _check_rows(sheet.height)
         values = sheet.to_python()
     except (CalamineError, BadZipFile, NotImplementedError, UnicodeError) as error:

@@ -196,6 +196,9 @@ def choose_columns(
                 )
             is_guess |= len(numeric) > wanted
             chosen[role] = min(numeric, key=lambda column: len(numeric) > wanted and layout.is_index(column))
+    first, second = names[chosen["x"]], names[chosen["y"]]
+    if not (x or y) and first != second and second in (first.replace("y", "x"), first.replace("2", "1")):
+        chosen["x"], chosen["y"] = chosen["y"], chosen["x"]  # such as "ys, xs" or "x2, x1"
     return (
         chosen["x"],
         chosen["y"],

@@ -1,6 +1,7 @@
 """Exact nearest neighbours, ranked by distance and then by position."""
 
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,8 @@ class NeighbourIndex:
         self.points = points
         self.k = min(k, len(points))
         self.metric = metric
+        self._tree: Any = None
+        self._building = Lock()
 
     @cached_property
     def reachable(self) -> Array:
@@ -50,18 +53,21 @@ class NeighbourIndex:
         copies = np.diff(np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1), True]))
         return np.sort(order[np.arange(len(order)) - np.repeat(starts_of(copies), copies) < most])
 
-    @cached_property
-    def _tree(self) -> Any:
-        from scipy.spatial import cKDTree
+    def prepare(self) -> Any:
+        """The KD-tree, built on first use. Building frees the interpreter, so another thread can do it meanwhile."""
+        with self._building:
+            if self._tree is None:
+                from scipy.spatial import cKDTree
 
-        points = self.points if len(self.reachable) == len(self.points) else self.points[self.reachable]
-        return cKDTree(points, balanced_tree=False, compact_nodes=False)
+                points = self.points if len(self.reachable) == len(self.points) else self.points[self.reachable]
+                self._tree = cKDTree(points, balanced_tree=False, compact_nodes=False)
+        return self._tree
 
     def roughly_nearest(self, queries: Array, count: int) -> tuple[Array, Array]:
         """Distances and positions, with equal distances in any order."""
         count = min(count, len(self.reachable))
         workers = -1 if len(queries) * (count + 2) > 8_000 else 1
-        distances, found = self._tree.query(queries, count, p=self.metric.power, workers=workers)
+        distances, found = self.prepare().query(queries, count, p=self.metric.power, workers=workers)
         if len(self.reachable) < len(self.points):
             found = self.reachable[found]
         return distances.reshape(-1, count), found.reshape(-1, count)
@@ -69,7 +75,7 @@ class NeighbourIndex:
     def nearby_order(self) -> Array:
         """Every position, with near points close together. Queries in this order run about twice as fast."""
         plain = len(self.points) ** 2 <= FEW_PAIRS or len(self.reachable) < len(self.points)
-        return np.arange(len(self.points)) if plain else self._tree.indices
+        return np.arange(len(self.points)) if plain else self.prepare().indices
 
     def nearest(self, queries: Array) -> Array:
         """Positions shaped [query, k]."""

@@ -1,12 +1,14 @@
 """Pictures of the kNN rule that are exact at every pixel."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from ..arrays import Array
 from ..geometry import Grid
 from ..steps.timeline import Steps
+from .crowds import Census, fill_crowds
 from .index import NeighbourIndex
 from .shortlists import Narrower, Shortlists
 from .tiles import SAFETY, SMALLEST, Tiling, divided, fill_proven
@@ -47,7 +49,14 @@ def _shortlists_from_tree(
 ) -> Steps[list[Shortlists]]:
     """Divides tiles until they are of one class, or a few neighbours of the centre make a full shortlist."""
     tiling, k, metric = narrower.tiling, index.k, index.metric
-    census = _Census(tiling, narrower)
+    with ThreadPoolExecutor(1) as beside:
+        beside.submit(index.prepare)
+        census = Census(narrower)
+        filled = yield from fill_crowds(census, ask)
+    is_filled = {SMALLEST: filled}
+    while (side := max(is_filled)) < tiling.largest:
+        pairs = is_filled[side][::2] & is_filled[side][1::2]
+        is_filled[2 * side] = pairs[:, ::2] & pairs[:, 1::2]
     spans = [np.ptp(axis, keepdims=True) for axis in (narrower.x, narrower.y)]
     depth, lists = 2 * k + 10, []
     waiting = [(tiling.all_tiles(), tiling.largest)]
@@ -56,6 +65,7 @@ def _shortlists_from_tree(
         if tiles.shape[1] > batch_for(depth):
             waiting += [(half, side) for half in np.array_split(tiles, 2, axis=1)]
             continue
+        tiles = tiles[:, ~is_filled[side][tiles[1], tiles[0]]]
         centres, radius = tiling.centres(tiles, side), tiling.radius(side, metric)
         distances, found = index.roughly_nearest(centres, k)
         majority = narrower.labels.take(found[:, k // 2])
@@ -81,34 +91,6 @@ def _shortlists_from_tree(
             waiting.append((divided(tiles[:, ~settled]), side // 2))
         yield tiling.progress
     return lists
-
-
-class _Census:
-    """Upper bounds on how many points lie in a square, from running totals over a coarse grid."""
-
-    CELLS = 256
-
-    def __init__(self, tiling: Tiling, narrower: Narrower) -> None:
-        self.origins = [axis[0] for axis in tiling.axes]
-        self.widths = [(axis[-1] - axis[0]) / self.CELLS or 1.0 for axis in tiling.axes]
-        side = self.CELLS + 3
-        cells = (narrower.labels * side + self._cell(narrower.y, 1) + 1) * side + self._cell(narrower.x, 0) + 1
-        counts = np.bincount(cells, minlength=narrower.classes * side**2).reshape(-1, side, side)
-        self.by_class = counts.cumsum(axis=1, dtype=np.int32).cumsum(axis=2, dtype=np.int32)
-        self.everyone = self.by_class.sum(axis=0, keepdims=True)
-
-    def _cell(self, values: Array, axis: int) -> Array:
-        return np.clip((values - self.origins[axis]) / self.widths[axis] + 1, 0, self.CELLS + 1).astype(np.intp)
-
-    def within(self, centres: Array, reach: Array, labels: Array) -> tuple[Array, Array]:
-        """All the points, and those with the given label, in cells that each square touches."""
-        left, bottom = (self._cell(centres[:, axis] - reach, axis) for axis in (0, 1))
-        right, top = (self._cell(centres[:, axis] + reach, axis) + 1 for axis in (0, 1))
-        everyone, kin = (
-            totals[at, top, right] - totals[at, top, left] - totals[at, bottom, right] + totals[at, bottom, left]
-            for totals, at in ((self.everyone, 0), (self.by_class, labels))
-        )
-        return everyone, kin
 
 
 def beyond_map(index: NeighbourIndex, limit: float, grid: Grid) -> Steps[Array]:

@@ -21,7 +21,7 @@ class Tiling:
 
     def __init__(self, grid: Grid, largest: int, kind: DTypeLike) -> None:
         self.shape = grid.shape
-        self.largest = largest
+        self.largest, self.kind = largest, kind
         # Repeating the last pixel makes every tile whole without making it any wider.
         self.axes = [
             axis[np.minimum(np.arange(len(axis) + -len(axis) % largest), len(axis) - 1)] for axis in (grid.xs, grid.ys)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, evenly
+from ..arrays import Array, evenly, runs
 from ..geometry import circles
 from ..steps.frame import Frame, Lines, Mark, Role, rings
 from ..steps.parameters import choice
@@ -16,6 +16,7 @@ from .metrics import EUCLIDEAN
 from .reduction import Survivors
 
 FLAT = 1e-11
+CORE = 1e-3
 CODE = (
     "join points whose cells touch",
     "Gabriel: drop edges with a point",
@@ -61,37 +62,31 @@ class Voronoi(Reducer):
 
 
 def delaunay_edges(points: Array) -> Array:
-    """Pairs of positions, for distinct points."""
+    """Pairs of positions, for distinct points. Where rounding leaves doubt, it errs towards more edges."""
     from scipy.spatial import Delaunay
 
     centred = points - np.median(points, axis=0)
     _, lengths, directions = np.linalg.svd(centred, full_matrices=False)
     if len(points) < 3 or lengths[1] <= FLAT * lengths[0]:
         order = np.argsort(centred @ directions[0])
-        return np.column_stack([order[:-1], order[1:]])
-    graph = Delaunay(centred / np.abs(centred).max())
-    first, neighbours = graph.vertex_neighbor_vertices
-    edges = np.column_stack([np.repeat(np.arange(len(points)), np.diff(first)), neighbours])
-    edges = edges[edges[:, 0] < edges[:, 1]]
-    return _with_merged(points, edges, graph.coplanar[:, 0], graph.coplanar[:, 2]) if len(graph.coplanar) else edges
-
-
-def _with_merged(points: Array, edges: Array, merged: Array, hosts: Array) -> Array:
-    """Qhull merges points that are very close for the size of the whole. Triangulate those at their own scale."""
-    rank = np.abs(points - np.median(points[merged], axis=0)).max(axis=1)
-    inner = np.flatnonzero(rank <= max(np.median(rank[merged]), rank.max() * 1e-4) * 2)
-    if len(inner) < len(points):
-        edges = np.concatenate([edges, inner[delaunay_edges(points[inner])]])
-    # A merged point may touch whatever its host touches.
-    touching = np.concatenate([edges, edges[:, ::-1]])
-    touching = touching[np.argsort(touching[:, 0], kind="stable")]
-    first, last = (np.searchsorted(touching[:, 0], hosts, side=side) for side in ("left", "right"))
-    extra = [np.column_stack([merged, hosts])]
-    for step in range(min(int((last - first).max()), 32)):
-        more = first + step < last
-        extra.append(np.column_stack([merged[more], touching[first[more] + step, 1]]))
-    edges = np.unique(np.sort(np.concatenate([edges, *extra]), axis=1), axis=0)
-    return edges[edges[:, 0] != edges[:, 1]]
+        edges, blurred = np.column_stack([order[:-1], order[1:]]), order
+    else:
+        graph = Delaunay(centred / np.abs(centred).max())
+        first, neighbours = graph.vertex_neighbor_vertices
+        edges = np.column_stack([np.repeat(np.arange(len(points)), np.diff(first)), neighbours])
+        # Qhull merges a point into a host that is very near for the size of the whole. It may touch what that does.
+        blurred, _, hosts = graph.coplanar.T
+        degrees = np.diff(first)[hosts]
+        inherited = np.column_stack([np.repeat(blurred, degrees), neighbours[runs(first[hosts], degrees)]])
+        edges = np.concatenate([edges[edges[:, 0] < edges[:, 1]], inherited, np.column_stack([blurred, hosts])])
+    if len(blurred) < 3:
+        return edges
+    # A far outlier blurs all the rest, which then need triangulating at their own scale.
+    remoteness = np.abs(points - np.median(points[blurred], axis=0)).max(axis=1)
+    core = np.flatnonzero(remoteness <= CORE * remoteness.max())
+    if len(core) > 2:
+        edges = np.concatenate([edges, core[delaunay_edges(points[core])]])
+    return np.unique(np.sort(edges, axis=1), axis=0)
 
 
 def _intruders(points: Array, sites: Array, edges: Array) -> Array:

@@ -9,7 +9,7 @@ from algorithms.geometry import Extent, Grid
 from algorithms.steps.frame import Regions
 from algorithms.steps.timeline import Steps
 
-TOLERANCE = 0.85
+TOLERANCE = 1.01
 """In pixels: enough to take the stairs out of a straight edge."""
 OVERHANG = 12
 """The map runs this many pixels past the axes, which then clip away its own border."""

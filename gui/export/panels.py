@@ -96,7 +96,7 @@ class Key:
         legend = Legend(
             figure,
             self.handles,
-            [f"\u200b{name}" if name.startswith("_") else name for name in self.names],
+            self.names,
             loc="upper left",
             bbox_to_anchor=Box(left, top, 0, 0).on(figure)[:2],
             ncols=self.columns,

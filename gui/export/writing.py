@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from matplotlib.backends.backend_pdf import PdfPages
 from PIL import Image
 
@@ -100,7 +101,11 @@ class Export:
         exact += [colour for style in sheet.pen.styles for colour in (theme.classes[style], theme.region(style))]
         strip = Image.frombytes("RGB", (width, height * len(samples)), b"".join(each.tobytes() for each in samples))
         palette = strip.quantize(255 - len(exact), Image.Quantize.FASTOCTREE)
-        palette.putpalette([*bytes.fromhex("".join(exact).replace("#", "")), *(palette.getpalette() or [])])
+        wanted = np.frombuffer(bytes.fromhex("".join(exact).replace("#", "")), np.uint8).reshape(-1, 3)
+        found = np.reshape(palette.getpalette() or [], (-1, 3))
+        # Pillow matches colours roughly, so a near miss in the palette would take the place of the real one.
+        distinct = found[np.abs(found[:, None] - wanted).max(axis=2).min(axis=1) > 6]
+        palette.putpalette(np.vstack([wanted, distinct]).ravel().tolist())
 
         frames: list[Image.Image] = []
         yield from self.each_step(

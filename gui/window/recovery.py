@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 DELAY_MS = 1_000
 
 
+def data_folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+
+
 def _lock_for(path: Path) -> QLockFile:
     lock = QLockFile(str(path.with_suffix(".lock")))
     lock.setStaleLockTime(0)  # stale only when its process is gone
@@ -31,9 +35,7 @@ class Recovery(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.window, self.session = window, window.session
-        self.folder = Path(
-            QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation), "recovery"
-        )
+        self.folder = data_folder() / "recovery"
         self.path = self.folder / f"{uuid4().hex}{storage.SUFFIX}"
         self._lock = _lock_for(self.path)
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)

@@ -1,0 +1,189 @@
+"""The real window, on whatever display there is. Each measurement has a process of its own."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+
+from tests.benchmarks.timing import ROOT, best, in_new_process, line, ms, peak_megabytes, race, race_table, table
+
+if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+EMPTY_WINDOW = """
+import PySide6.QtWidgets as widgets, pyqtgraph, os
+application = widgets.QApplication([])
+plot = pyqtgraph.PlotWidget(); plot.resize(1280, 720); plot.show(); application.processEvents(); plot.repaint()
+os._exit(0)
+"""
+OUR_WINDOW = """
+import os, main
+from gui.canvas.plane import Plane
+paint = Plane.paint_content
+Plane.paint_content = lambda plane, painter: (paint(plane, painter), plane.picture and plane.is_finished and os._exit(0))
+main.main([])
+"""
+DRAGGED = ("knn", "branch-and-bound", "approximate", "axis-tree", "rotation-tree")
+
+
+class Driver:
+    """Runs the event loop, and notes the longest time for which it was held."""
+
+    def __init__(self, sample, stage):
+        self.folder = tempfile.TemporaryDirectory()
+        os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = self.folder.name
+        from PySide6.QtWidgets import QApplication
+
+        from gui.document.model import Document
+        from gui.document.sources import sample_data
+        from gui.window.main_window import MainWindow
+
+        self.application = QApplication([])
+        self.window = MainWindow(Document.of(sample_data(sample)).with_query((0.1, 0.2)).with_pipeline((stage,)))
+        self.window.show()
+        self.session, self.plane, self.holds = self.window.session, self.window.stage.plane, []
+        self.settle()
+        self.holds.clear()
+
+    def timed(self, action):
+        began = time.perf_counter()
+        action()
+        self.holds.append(time.perf_counter() - began)
+
+    def until(self, is_done):
+        while not is_done():
+            self.timed(self.application.processEvents)
+            time.sleep(0.0002)
+        self.timed(self.application.processEvents)
+
+    def settle(self):
+        for _ in range(2):
+            self.until(lambda: self.session.jobs.is_idle)
+
+    def is_current(self):
+        return self.session.outcome.document is self.session.document and self.plane.is_finished
+
+    def click(self, number):
+        from PySide6.QtCore import QPoint, Qt
+        from PySide6.QtTest import QTest
+
+        at = self.plane.lens.box.center().toPoint() + QPoint(37 * number % 160 + 30, 53 * number % 200 - 100)
+        began = time.perf_counter()
+        self.timed(lambda: QTest.mouseClick(self.plane.viewport(), Qt.MouseButton.LeftButton, pos=at))
+        self.until(self.is_current)
+        spent = time.perf_counter() - began
+        self.settle()
+        return spent
+
+    def finish(self, result):
+        self.session.history.setClean()
+        self.window.close()
+        return result
+
+
+def clicking(sample, stage, clicks):
+    """Seconds from a click to the painted exact picture, the longest hold, the slowest step, and megabytes."""
+    driver = Driver(sample, stage)
+    click = float(np.median([driver.click(number) for number in range(clicks)]))
+    held, player, steps = max(driver.holds), driver.window.player, []
+    for step in np.linspace(0, player.timeline.last, 12).astype(int).tolist():
+        steps.append(best(lambda step=step: (player.go(step), driver.application.processEvents()), 1)[0])
+    return driver.finish((click, held, max(steps), peak_megabytes()))
+
+
+def dragging(stage, what):
+    """New pictures a second while the mouse reports 60 times a second."""
+    from PySide6.QtCore import QPointF, Qt
+
+    driver, shown = Driver("two-gaussians:size=1000", stage), []
+    window, plane = driver.window, driver.plane
+    plane.picture_changed.connect(lambda: shown.append(1))
+    start = QPointF(*plane.lens.to_pixels(driver.session.document.data.points[0]))
+    rows = window.method.form.rows
+    slider = (rows.get("angle") or rows.get("k") or rows["min_leaf"]).slider
+    window.tools.choose("move")
+    window.tools.press(plane, start, Qt.MouseButton.LeftButton) if what == "point" else slider.setSliderDown(True)
+    began, moves = time.perf_counter(), 0
+    while (now := time.perf_counter()) < began + 2:
+        moves += 1
+        window.tools.drag(start + QPointF(moves + 5, moves)) if what == "point" else slider.setValue(1 + moves % 12)
+        driver.until(lambda now=now: time.perf_counter() > now + 1 / 60)
+    return driver.finish(len(shown) / 2)
+
+
+def scikit_plot():
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from sklearn.inspection import DecisionBoundaryDisplay
+    from sklearn.neighbors import KNeighborsClassifier
+
+    from algorithms.data.samples import TwoGaussians
+
+    points, labels = TwoGaussians().draw(1000, "training")
+    canvas = FigureCanvasAgg(Figure((6.6, 5.4)))
+    axes = canvas.figure.subplots()
+
+    def redraw():
+        axes.clear()
+        DecisionBoundaryDisplay.from_estimator(KNeighborsClassifier(5).fit(points, labels), points, ax=axes)
+        axes.scatter(*points.T, c=labels)
+        canvas.draw()
+
+    return float(np.median([best(redraw, 1)[0] for _ in range(21)]))
+
+
+def start_up(code):
+    with tempfile.TemporaryDirectory() as folder:
+        places = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
+        return best(lambda: subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=places, check=True), 7, 9)[0]
+
+
+def window():
+    race_table("The window, 1280×720")
+    ours = in_new_process("window", "clicking('two-gaussians:size=1000', 'knn', 21)")[0]
+    race(
+        "Click to exact picture, 1,000 points / scikit-learn's 100×100 plot",
+        ours,
+        in_new_process("window", "scikit_plot()"),
+        faster=2,
+    )
+    race("Start to first picture / an empty pyqtgraph window", start_up(OUR_WINDOW), start_up(EMPTY_WINDOW), within=2)
+    megabytes = in_new_process("window", "clicking('two-gaussians:size=10000', 'knn', 21)")[3]
+    print(f"\nPeak memory at 10,000 points: {megabytes} MB (target: under 300).")
+    table("Dragging at 1,000 points: pictures a second, of 60 asked for", "Method", "A point", "A slider")
+    for stage in DRAGGED:
+        line(
+            f"`{stage}`",
+            *(f"{in_new_process('window', f'dragging({stage!r}, {what!r})'):.0f}" for what in ("point", "slider")),
+        )
+
+
+def window_scaling():
+    from algorithms import STAGES
+    from tests.benchmarks.scaling import SIZES, is_refused
+
+    table(
+        "The window: click to exact picture, ms",
+        "Stage",
+        *(f"{size:,}" for size in SIZES),
+        "Longest hold, ms",
+        "Slowest step, ms",
+        "Peak MB",
+    )
+    for stage in STAGES:
+        sizes = [size for size in SIZES if not is_refused(stage, size)]
+        runs = [
+            in_new_process("window", f"clicking('two-gaussians:size={size}', {stage!r}, {3 if size < 9999 else 1})")
+            for size in sizes
+        ]
+        line(
+            f"`{stage}`",
+            *(ms(run[0]) for run in runs),
+            *["refused"] * (len(SIZES) - len(runs)),
+            ms(runs[-1][1]),
+            ms(runs[-1][2]),
+            runs[-1][3],
+        )

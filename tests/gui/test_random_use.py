@@ -1,0 +1,151 @@
+"""A seeded stream of things that a user might do. `make soak` runs a long one."""
+
+import os
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QDialog
+
+import algorithms
+from algorithms.data.samples import SAMPLES
+from algorithms.geometry import Grid
+from algorithms.steps.timeline import drain
+from gui.canvas.tools import TOOLS
+from gui.document.outcome import work_out
+from tests.gui.conftest import LEFT
+
+ACTIONS = int(os.environ.get("RANDOM_ACTIONS", "400"))
+SEED = int(os.environ.get("RANDOM_SEED", "0"))
+COMMANDS = [
+    *TOOLS, "add", "fit", "zoom-in", "zoom-out", "pan-left", "standardise", "numbers", "add-class", "remove-class",
+    "class-1", "class-2", "class-3", "no-query", "play", "play", "forward", "back", "first", "last", "key-forward",
+    "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark", "light",
+    "undo", "undo", "redo", "escape",
+]  # fmt: skip
+RARE = ["clear", "new", "present", "copy", "iris", "penguins", *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
+
+
+class Monkey:
+    def __init__(self, user, answers, folder):
+        self.user, self.window, self.answers, self.folder = user, user.window, answers, folder
+        self.random = random.Random(SEED)
+        self.table = folder / "table.csv"
+        self.table.write_text("x,y,label\n" + "".join(f"{at % 7},{at % 5},{'pq'[at % 3 > 0]}\n" for at in range(40)))
+
+    def act(self):
+        weights = {self.command: 36, self.mouse: 30, self.parameter: 12, self.method: 10, self.seek: 6, self.rare: 3}
+        weights |= {self.undo_exactly: 2, self.file: 1, self.export: 0.4, self.resize: 0.6}
+        self.random.choices(list(weights), list(weights.values()))[0]()
+        QApplication.processEvents()
+
+    def command(self):
+        self.window.commands[self.random.choice(COMMANDS)].trigger()
+
+    def rare(self):
+        self.window.commands[self.random.choice(RARE)].trigger()
+
+    def mouse(self):
+        viewport, qtbot = self.random.choice(self.user.stage.planes).viewport(), self.user.qtbot
+        path = [
+            QPoint(self.random.randrange(viewport.width()), self.random.randrange(viewport.height()))
+            for _ in range(self.random.choice([1, 1, 5]))
+        ]
+        button = self.random.choice([LEFT] * 6 + [Qt.MouseButton.RightButton])
+        qtbot.mouseMove(viewport, path[0])
+        qtbot.mousePress(viewport, button, pos=path[0])
+        for pixel in path[1:]:
+            qtbot.mouseMove(viewport, pixel)
+            if self.random.random() < 0.1:
+                self.command()
+            QApplication.processEvents()
+        qtbot.mouseRelease(viewport, button, pos=path[-1])
+
+    def method(self):
+        panel, name = self.window.method, self.random.choice(list(algorithms.STAGES))
+        buttons = [panel.up, panel.down, panel.remove, panel.more, panel.fewer, panel.shade]
+        if self.random.random() < 0.5 and (
+            usable := [each for each in buttons if each.isVisible() and each.isEnabled()]
+        ):
+            self.random.choice(usable).click()
+        else:
+            (panel.insert if self.random.random() < 0.2 and len(self.user.document.pipeline) < 4 else panel.choose)(
+                name
+            )
+
+    def parameter(self):
+        self.window.tabs.setCurrentIndex(is_data := self.random.random() < 0.15)
+        form = self.window.points.form if is_data else self.window.method.form
+        if form.rows:
+            key, row = self.random.choice(list(form.rows.items()))
+            low, high = row.parameter.usual or (0, 5)
+            value = self.random.uniform(low, low + (high - low) / 6)
+            form.change(
+                key, self.random.choice(row.parameter.choices or [round(value), round(value), value, "off", "junk"])
+            )
+
+    def seek(self):
+        self.user.player.go(self.random.randint(0, self.user.player.timeline.last))
+
+    def resize(self):
+        self.window.resize(self.random.randint(900, 1500), self.random.randint(560, 900))
+
+    def undo_exactly(self):
+        before = self.user.document
+        points = before.data.points.copy()
+        self.user.session.edit("add", lambda old: old.adding((0.5, 0.5), 0))
+        self.window.commands["undo"].trigger()
+        assert self.user.document is before and np.array_equal(before.data.points, points)
+
+    def file(self):
+        self.answers.path = self.folder / "work.boundarylab"
+        action = self.random.choice(["save-as", "open", "open-table"])
+        self.window.files.open(self.table) if action == "open-table" else self.window.commands[action].trigger()
+
+    def export(self):
+        self.user.do("export")
+        if dialog := self.window.export_dialog:
+            dialog.format.setCurrentIndex(self.random.randrange(3))
+            dialog.write(self.folder / f"figure.{dialog.suffix}")
+            if self.random.random() < 0.7:
+                self.user.settle()
+            for each in self.window.findChildren(QDialog):
+                each.reject()
+
+    def check_the_picture(self):
+        """What is on screen is what the current document gives when worked out from nothing."""
+        user = self.user
+        user.player.pause()
+        user.session.compute()  # in case it was cancelled
+        user.settle()
+        assert user.session.outcome.document is user.document
+        outcome = drain(work_out(replace(user.document)))
+        frame = drain(outcome.lane.timeline.full_frame(user.player.step))
+        assert frame.caption == self.window.transport.caption.text or user.player.frame.awaits
+        for plane, each in zip(user.stage.planes, outcome.frames(frame), strict=True):
+            assert plane.is_finished and plane.shown.document is user.document
+            if each.backdrop.classes and plane.isVisible():
+                request = plane.picture.request
+                grid = Grid.over(plane.lens.extent, request.size)
+                expected = drain(each.backdrop.classes.paint(Grid(grid.xs[::9], grid.ys[::9])))
+                assert np.array_equal(plane.picture.maps[request.backdrop.classes][::9, ::9], expected)
+
+
+def resident_megabytes():
+    status = Path("/proc/self/statm")
+    return int(status.read_text().split()[1]) // 256 if status.exists() else None
+
+
+def test_random_use(user, answers, tmp_path):
+    monkey = Monkey(user, answers, tmp_path)
+    for done in range(1, ACTIONS + 1):
+        monkey.act()
+        assert not user.faults
+        if done % 25 == 0:
+            monkey.check_the_picture()
+        if done % 1000 == 0:
+            print(f"{done:,} actions, {resident_megabytes()} MB", flush=True)
+    user.session.edit("slow", lambda old: old.with_mode("steps").with_pipeline(("annealed-tree:trees=500",)))
+    assert user.window.close()
