@@ -14,6 +14,8 @@ from algorithms.steps.timeline import Progress, Steps
 
 PATIENCE = 0.25
 """How many seconds a job may hold up a patient successor."""
+LULL = 0.04
+"""What can wait does so this long, in case it is only another moment of a drag."""
 SWITCH_INTERVAL = 0.0003
 """How long the interface thread may have to wait for the interpreter, each time that it asks."""
 
@@ -106,7 +108,7 @@ class Jobs(QObject):
         while job := self._next():
             began, is_over = time.perf_counter(), True
             try:
-                if self._wanted.get(job.key) is not job:
+                if not self._is_wanted(job):
                     job.steps.close()
                 else:
                     if isinstance(item := next(job.steps), Progress):
@@ -124,13 +126,22 @@ class Jobs(QObject):
     def _next(self) -> Job | None:
         """Abandoned jobs first, to free them; then the most urgent that has had the least time."""
         with self._changed:
-            self._changed.wait_for(lambda: self._runnable or not self._is_open)
-            return min(
-                self._runnable, key=lambda job: (self._wanted.get(job.key) is job, job.urgency, job.spent), default=None
-            )
+            while self._runnable or self._is_open:
+                job = min(
+                    self._runnable, key=lambda each: (self._is_wanted(each), each.urgency, each.spent), default=None
+                )
+                is_deferred = job and self._is_wanted(job) and job.urgency is Urgency.AFTERWARDS
+                wait = job.born + LULL - time.monotonic() if job and is_deferred else 0
+                if job and wait <= 0:
+                    return job
+                self._changed.wait(wait or None)
+        return None
+
+    def _is_wanted(self, job: Job) -> bool:
+        return self._wanted.get(job.key) is job
 
     def _deliver(self, job: Job, result: object, error: BaseException | None) -> None:
-        if self._wanted.get(job.key) is not job:
+        if not self._is_wanted(job):
             return
         del self._wanted[job.key]
         if job.key in self._held:

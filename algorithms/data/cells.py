@@ -6,14 +6,19 @@ import io
 import locale
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cached_property
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+import numpy as np
+
+from ..arrays import Array
 from ..errors import InputError
-from .dataset import MAX_FILE_BYTES, MAX_POINTS
+from .dataset import MAX_COORDINATE, MAX_FILE_BYTES, MAX_POINTS
 from .numbers import is_number
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
@@ -24,17 +29,79 @@ MOST_UNPACKED_BYTES = 6 * MAX_FILE_BYTES
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+Rows = dict[int, list[str]]
+"""The rows that are not blank, by their line numbers in the file."""
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """The rows that are not blank, each with its line number in the file."""
+    """A workbook's rows, or lines of text that are split only as far as is needed."""
 
-    rows: list[list[str]]
-    lines: list[int]
+    text: list[str] = field(default_factory=list)
     separator: str = ""
     encoding: str = ""
+    workbook_rows: Rows | None = None
     sheet: str = ""
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        if self.workbook_rows is not None:
+            yield from self.workbook_rows.items()
+            return
+        reader, line = _reader(self.text, self.separator), 1
+        with _splitting():
+            for row in reader:
+                swallowed = (inner.split(self.separator) for cell in row for inner in cell.split("\n")[1:])
+                if reader.line_num > line and _numeric_rows(swallowed):
+                    raise InputError(
+                        f"line {line} opens a quotation mark that takes in the rows below it; close or remove it"
+                    )
+                if "".join(row).strip():
+                    yield line, row
+                line = reader.line_num + 1
+
+    @cached_property
+    def top(self) -> Rows:
+        return dict(islice(self._rows(), SAMPLED_ROWS))
+
+    @cached_property
+    def spread(self) -> list[list[str]]:
+        """Rows from all through the rest, so that a table sorted by class shows all its classes."""
+        if self.workbook_rows is not None:
+            return list(self.workbook_rows.values())[SAMPLED_ROWS :: 1 + len(self.workbook_rows) // SAMPLED_ROWS]
+        lines = self.text[max(self.top, default=0) :: 1 + len(self.text) // SAMPLED_ROWS]
+        with _splitting():
+            return [row for line in lines for row in _reader([line], self.separator)]
+
+    def rows_from(self, first_line: int) -> Iterator[tuple[int, list[str]]]:
+        return dropwhile(lambda numbered: numbered[0] < first_line, self._rows())
+
+    def clean_columns(self, first_line: int, width: int, x: int, y: int, label: int) -> tuple[Array, list[str]] | None:
+        """Points and labels in one call, if every line from here on is a plain, whole row."""
+        lines = self.text[first_line - 1 :]
+        while lines and not lines[-1].strip():
+            lines.pop()
+        if not lines or '"' in "".join(lines):
+            return None
+        kinds = [
+            (str(place), float if place in (x, y) else object if place == label else "U1") for place in range(width)
+        ]
+        try:
+            table = np.loadtxt(lines, kinds, comments=None, delimiter=self.separator.strip(" ") or None, ndmin=1)
+        except ValueError:
+            return None
+        points = np.column_stack([table[str(x)], table[str(y)]])
+        is_whole = len(table) == len(lines) and (np.abs(points) <= MAX_COORDINATE).all()
+        return (points, table[str(label)].tolist()) if is_whole else None
+
+
+@contextmanager
+def _splitting() -> Iterator[None]:
+    try:
+        yield
+    except csv.Error as error:
+        raise InputError(f"the text cannot be split into cells ({error}); look for a stray quotation mark") from None
 
 
 def read_bytes(path: Path) -> bytes:
@@ -86,31 +153,14 @@ def _split(text: str, chosen: str | None, encoding: str = "", notes: list[str] |
             len(lines) if len(lines) == 10 * MOST_ROWS else sum(map(bool, map(re.compile(r"\w").search, lines)))
         )
     sample = list(islice(filter(str.strip, lines), SAMPLED_ROWS))
-    try:
-        separator = (
-            SEPARATORS[chosen]
-            if chosen
-            else max(
-                SEPARATORS.values(),
-                key=lambda each: (_numeric_rows(_reader(sample, each)), each in "".join(sample[:1])),
-            )
-        )
-        reader = _reader(lines, separator)
-        rows, numbers, line = [], [], 1
-        for row in reader:
-            if reader.line_num > line and _numeric_rows(
-                inner.split(separator) for cell in row for inner in cell.split("\n")[1:]
-            ):
-                raise InputError(
-                    f"line {line} opens a quotation mark that takes in the rows below it; close or remove it"
-                )
-            if "".join(row).strip():
-                rows.append(row)
-                numbers.append(line)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"the text cannot be split into cells ({error}); look for a stray quotation mark") from None
-    return Cells(rows, numbers, separator, encoding, notes=notes or [])
+
+    def merit(separator: str) -> tuple[int, bool]:
+        with _splitting():
+            return _numeric_rows(_reader(sample, separator)), separator in "".join(sample[:1])
+
+    return Cells(
+        lines, SEPARATORS[chosen] if chosen else max(SEPARATORS.values(), key=merit), encoding, notes=notes or []
+    )
 
 
 def _check_rows(rows: int) -> None:
@@ -158,4 +208,4 @@ def _from_workbook(content: bytes, chosen: str | None) -> Cells:
         if any(cell != "" for cell in row)
     }
     notes = [f"Read the sheet {name!r}; choose another with --sheet."] if len(wanted) > 1 else []
-    return Cells(list(kept.values()), list(kept), sheet=name, sheets=names, notes=notes)
+    return Cells(workbook_rows=kept, sheet=name, sheets=names, notes=notes)

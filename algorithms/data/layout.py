@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from ..steps.words import listed
-from .cells import SAMPLED_ROWS, Cells
+from .cells import Cells
 from .dataset import MAX_CLASSES
 from .numbers import is_missing, is_number
 
@@ -27,8 +27,10 @@ def filled_width(row: list[str]) -> int:
 @dataclass(frozen=True, eq=False)
 class Layout:
     header: list[str] | None
-    first: int
-    """The index of the first row after the header."""
+    titles: list[int]
+    """The lines above the table."""
+    first_line: int
+    """Of the rows after the header."""
     sample: list[list[str]]
     """Cells by column, from the first rows of data."""
 
@@ -69,61 +71,57 @@ class Layout:
 
 
 def find_layout(cells: Cells) -> Layout:
-    rows = cells.rows
+    lines, rows = list(cells.top), list(cells.top.values())
     if not rows:
         raise InputError("the table is empty")
-    top = rows[:SAMPLED_ROWS]
-    # Rows from all through the file, so that a table sorted by class shows all its classes.
-    spread = rows[SAMPLED_ROWS :: max(1, len(rows) // SAMPLED_ROWS)]
-    if max(map(filled_width, top + spread)) > MOST_COLUMNS:
+    if max(map(filled_width, rows + cells.spread)) > MOST_COLUMNS:
         raise InputError(f"the table has over {MOST_COLUMNS:,} columns; each point should be a row")
-    numbers = [frozenset(place for place, cell in enumerate(row) if is_number(cell)) for row in top]
+    numbers = [frozenset(place for place, cell in enumerate(row) if is_number(cell)) for row in rows]
     shapes = Counter(places for places in reversed(numbers) if len(places) >= 2)
-    if not shapes:
-        example = f"line {cells.lines[min(1, len(rows) - 1)]} is {rows[min(1, len(rows) - 1)]!r:.70}"
-        raise InputError(
-            f"no row holds two numbers for x and y; {example}" if len(rows) > 1 else "the table has no rows of points"
-        )
-    numeric = shapes.most_common(1)[0][0]
+    if not shapes and len(rows) > 1:
+        raise InputError(f"no row holds two numbers for x and y; line {lines[1]} is {rows[1]!r:.70}")
+    heading = _heading(rows, numbers, shapes.most_common(1)[0][0]) if shapes else 0
+    first = next(place for place, found in enumerate(numbers) if found) if heading is None else heading + 1
+    data = [row for row in rows[first:] + cells.spread if sum(map(is_number, row)) >= 2]
+    if not data:
+        raise InputError("the table has no rows of points")
+    width = Counter(map(filled_width, data)).most_common(1)[0][0]
+    header = None if heading is None else _aligned(rows[heading], data, width)
+    sample = [
+        [row[place] if place < len(row) else "" for row in data]
+        for place in range(max(width, filled_width(header or [])))
+    ]
+    first_line = lines[first] if first < len(lines) else lines[-1] + 1
+    return Layout(header, lines[: first if heading is None else heading], first_line, sample)
+
+
+def _heading(rows: list[list[str]], numbers: list[frozenset[int]], numeric: frozenset[int]) -> int | None:
+    """Which row is the header, given where each row has numbers and where most have them."""
     typical = numbers.index(numeric)
+    width = filled_width(rows[typical])
 
     def names_columns(row: list[str]) -> bool:
         """A data row with a gap in it still has a number, or else only words for "missing"."""
         own = [row[place] for place in numeric if place < len(row)]
+        words = sum(not is_missing(cell) and not is_number(cell) for cell in own)
         return (
-            sum(not is_missing(cell) and not is_number(cell) for cell in own) >= min(2, max(1, len(own) - 1))
-            and 2 * sum(map(is_number, own)) < len(own)
-            and filled_width(row) > 1
+            words >= min(2, max(1, len(own) - 1)) and 2 * sum(map(is_number, own)) < len(own) and filled_width(row) > 1
         )
 
-    def weight(place: int) -> tuple[bool, int, int]:
+    def merit(place: int) -> tuple[bool, int, int]:
         """Titles come above the header and units below it, but neither fills as many cells."""
-        row = [cell.strip() for cell in rows[place]]
-        width = filled_width(rows[typical])
+        filled = [folded(cell) for cell in rows[place] if cell.strip()]
         return (
-            any(folded(cell) in LABEL_NAMES for cell in row) and filled_width(row) <= width + 1,
-            -abs(sum(map(bool, row)) - width),
+            any(cell in LABEL_NAMES for cell in filled) and len(filled) <= width + 1,
+            -abs(len(filled) - width),
             place,
         )
 
-    # A title can hold numbers too, so a header just below the first numbers still counts.
-    reach = next(
-        (place for place in range(typical, len(top) - 2) if numbers[place] == numbers[place + 1] == numeric), typical
-    )
-    candidates = [place for place in range(reach if reach < typical + 4 else typical) if names_columns(rows[place])]
-    heading = max(candidates, key=weight, default=None)
-    if heading is None and _is_numbered_header(rows[typical], rows[typical + 1 :]):
-        heading = typical
-    first = next(place for place, found in enumerate(numbers) if found) if heading is None else heading + 1
-    data = [row for row in top[first:] + spread if sum(map(is_number, row)) >= 2]
-    if not data:
-        raise InputError("the table has no rows of points below its header")
-    header = None if heading is None else [unicodedata.normalize("NFC", cell) for cell in rows[heading]]
-    width = Counter(map(filled_width, data)).most_common(1)[0][0]
-    if header:
-        header = _aligned(header, data, width)
-    width = max(width, filled_width(header or []))
-    return Layout(header, first, [[row[place] if place < len(row) else "" for row in data] for place in range(width)])
+    # A title can hold numbers too, so look on to where two rows of numbers come together.
+    soon = range(typical, min(typical + 4, len(rows) - 2))
+    reach = next((place for place in soon if numbers[place] == numbers[place + 1] == numeric), typical)
+    fallback = typical if _is_numbered_header(rows[typical], rows[typical + 1 :]) else None
+    return max((place for place in range(reach) if names_columns(rows[place])), key=merit, default=fallback)
 
 
 def _is_numbered_header(row: list[str], below: list[list[str]]) -> bool:
@@ -138,6 +136,7 @@ def _is_numbered_header(row: list[str], below: list[list[str]]) -> bool:
 
 def _aligned(header: list[str], data: list[list[str]], width: int) -> list[str]:
     """Takes off a comment sign, and makes room for the row names that R writes without a heading."""
+    header = [unicodedata.normalize("NFC", cell) for cell in header]
     if header[0].strip() == "#" and filled_width(header) > width:
         header = header[1:]
     header = [re.sub(r"^\s*#\s*(?=\S)", "", header[0]), *header[1:]]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,6 +35,7 @@ def marks_that_fit(cell: str) -> str:
     )
 
 
+@lru_cache(maxsize=8192)  # the first rows are looked at several times
 def is_number(cell: str) -> bool:
     return bool(marks_that_fit(cell))
 

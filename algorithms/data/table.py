@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress, groupby
+from itertools import groupby
 
 import numpy as np
 
@@ -57,29 +57,21 @@ def points_from(cells: Cells, layout: Layout, options: TableOptions) -> Reading:
     if is_guess:
         source = "" if label is None else f" and the label from {names[label]!r}"
         notes.append(f"Took x from {names[x]!r}, y from {names[y]!r}{source}; choose others with --x, --y and --label.")
-    rows, lines = cells.rows[layout.first :], np.array(cells.lines[layout.first :])
-    if layout.header and cells.separator:
-        _check_widths(rows, lines, len(layout.header))
-
-    def column(place: int) -> list[str]:
-        return [row[place] if place < len(row) else "" for row in rows]
-
-    texts = column(x), column(y)
-    points = read_columns(texts, lines, cells.separator, options.decimal)
-    spelt, spellings = encode([UNLABELLED] * len(rows) if label is None else column(label))
+    points, label_cells, lines, texts = _columns(cells, layout, (x, y, label), options.decimal)
+    spelt, spellings = encode(label_cells)
     tidied = [_class_name(spelling) for spelling in spellings]
     if all(re.fullmatch(r"-?\d+[.,]0+|-?\d\.\d{6,}e\+0\d|", name) for name in tidied):
         # Whole numbers that were saved as floats name the same classes as in a file that has them plain.
         tidied = [name and f"{float(name.replace(',', '.')):.15g}" for name in tidied]
     has_label = np.array(list(map(bool, tidied)))[spelt]
-    if len(rows) > 2 and folded(tidied[spelt[-1]]) in TOTALS and spelt[-1] > spelt[:-1].max():
+    if len(lines) > 2 and folded(tidied[spelt[-1]]) in TOTALS and spelt[-1] > spelt[:-1].max():
         has_label[-1] = False
     _check_coordinates(points, has_label, texts, lines, (names[x], names[y]))
 
     has_point = ~np.isnan(points).any(axis=1)
     usable = has_point & has_label
     for skipped, why in (
-        (np.array(cells.lines[: layout.first - (layout.header is not None)]), "above the table"),
+        (np.array(layout.titles), "above the table"),
         (lines[~has_point], f"no number for {names[x]!r} or {names[y]!r}"),
         (lines[has_point & ~has_label], "no class"),
     ):
@@ -88,7 +80,9 @@ def points_from(cells: Cells, layout: Layout, options: TableOptions) -> Reading:
     if not usable.any():
         raise InputError(f"no row has numbers for {names[x]!r} and {names[y]!r} together with a class")
     check_size(int(usable.sum()))
-    labels, classes = encode(np.array(tidied, dtype=object)[spelt[usable]])
+    in_order, label_of = list(dict.fromkeys(spelt[usable].tolist())), np.zeros(len(tidied), np.intp)
+    label_of[in_order], classes = encode([tidied[spelling] for spelling in in_order])
+    labels = label_of[spelt[usable]]
     if label is not None and len(classes) > MAX_CLASSES:
         raise InputError(
             f"the label column {names[label]!r} has {len(classes):,} different values, and the limit is {MAX_CLASSES} "
@@ -103,15 +97,38 @@ def points_from(cells: Cells, layout: Layout, options: TableOptions) -> Reading:
     )
 
 
-def _check_widths(rows: list[list[str]], lines: Array, width: int) -> None:
-    """A cell too many shifts the others, which would give wrong points without a word."""
-    too_long = np.fromiter(map(len, rows), np.intp, len(rows)) > width
-    for row, line in zip(compress(rows, too_long), lines[too_long], strict=True):
-        if filled_width(row) > width and sum(map(is_number, row)) >= 2:
+def _columns(
+    cells: Cells, layout: Layout, places: tuple[int, int, int | None], decimal: str | None
+) -> tuple[Array, list[str], Array, tuple[list[str], ...]]:
+    """Points, labels and line numbers; and the coordinates' text, unless all of them are fine."""
+    (x, y, label), width = places, len(layout.header or layout.sample)
+    if (
+        label is not None
+        and len({x, y, label}) == 3
+        and decimal != "comma"
+        and (clean := cells.clean_columns(layout.first_line, width, x, y, label))
+    ):
+        return *clean, layout.first_line + np.arange(len(clean[1])), ()
+    across, up, labels, lines = [], [], [], []
+    for line, row in cells.rows_from(layout.first_line):
+        # A cell too many shifts the others, which would give wrong points without a word.
+        if (
+            len(row) > width
+            and layout.header
+            and cells.separator
+            and filled_width(row) > width
+            and sum(map(is_number, row)) >= 2
+        ):
             raise InputError(
                 f"line {line} has {counted(filled_width(row), 'cell')} but the header has {width}; "
                 "put quotation marks round a name or number that contains the separator"
             )
+        padded = row + [""] * (len(layout.sample) - len(row))
+        across.append(padded[x])
+        up.append(padded[y])
+        labels.append(UNLABELLED if label is None else padded[label])
+        lines.append(line)
+    return read_columns((across, up), np.array(lines), cells.separator, decimal), labels, np.array(lines), (across, up)
 
 
 def _check_coordinates(

@@ -77,20 +77,20 @@ class Block:
 
     def scan(self, store: Store) -> None:
         self._catch_up(np.sort(store.members[self.seen :]))
-        wrong, keys, nearest, labels = self.wrong, self.keys, self.nearest, self.labels
-        lacks = store.lacks[self.start : self.start + BLOCK]
-        at = 0
-        while at < len(wrong):
-            at += int(wrong[at:].argmax())
-            if not wrong[at]:
-                break
-            if lacks[at]:
-                position = self.start + at
+        # This loop is nearly all the cost, and each numpy call in it counts.
+        wrong, keys, nearest, columns = self.wrong, self.keys, self.nearest, self.points.T
+        differs = self.labels != np.arange(len(self.training.classes))[:, None]
+        at, latest = 0, max(store.members)
+        while at < len(wrong) and wrong[at := at + int(wrong[at:].argmax())]:
+            if store.lacks[position := self.start + at]:
                 store.add(position, int(nearest[at]))
-                offered = EUCLIDEAN.key(self.points, self.points[at])
-                won = (offered <= keys).nonzero()[0]
-                won = won[(offered[won] < keys[won]) | (nearest[won] > position)]
-                keys[won], nearest[won], wrong[won] = offered[won], position, labels[won] != labels[at]
+                terms = EUCLIDEAN.term(columns - columns[:, at, None])
+                offered = EUCLIDEAN.join(terms[0], terms[1])
+                closer = offered < keys
+                if position < latest and np.count_nonzero(level := offered == keys):
+                    closer |= level & (nearest > position)
+                won = closer.nonzero()[0]
+                keys[won], nearest[won], wrong[won] = offered[won], position, differs[self.labels[at]][won]
             at += 1
         self.seen = len(store.members)
 

@@ -16,10 +16,11 @@ def tree_map(nodes: Nodes, grid: Grid) -> Steps[Array]:
     picture = np.empty(grid.shape, np.int8)
     band = ROOT_SPANS // len(nodes.roots)
     band = max(1, band if len(nodes.roots) == 1 else min(band, MOST_COUNTERS // (width * nodes.classes)))
+    cuts = _Cuts(nodes, grid)
     for top in range(0, height, band):
         yield Progress(top / height)
         rows = picture[top : top + band]
-        leaf, row, first, after = _leaf_spans(nodes, grid.xs, grid.ys[top : top + band])
+        leaf, row, first, after = _leaf_spans(nodes, cuts, grid.ys[top : top + band])
         labels, begins = nodes.labels.take(leaf), row * width + first
         if len(nodes.roots) == 1:
             order = np.argsort(begins)
@@ -38,45 +39,57 @@ def tree_map(nodes: Nodes, grid: Grid) -> Steps[Array]:
     return picture
 
 
-def _leaf_spans(nodes: Nodes, xs: Array, ys: Array) -> Array:
+class _Cuts:
+    """Where each node's line crosses a row of pixels."""
+
+    def __init__(self, nodes: Nodes, grid: Grid) -> None:
+        self.nodes, self.xs = nodes, (xs := grid.xs)
+        (across, up), reach = nodes.normals, [np.abs(axis).max() for axis in (xs, grid.ys)]
+        self.first_child = nodes.left + (across < 0)
+        """The child on the side of low x."""
+        with np.errstate(all="ignore"):
+            per_column = across * ((xs[-1] - xs[0]) / (len(xs) - 1))
+            self.start, self.slope = (nodes.thresholds - across * xs[0]) / per_column + 1, -up / per_column
+            self.blur = 1e-14 * (np.abs(nodes.thresholds) + reach @ np.abs(nodes.normals)) / np.abs(per_column)
+            """The most that rounding can move a crossing, in columns."""
+            self.blur += 1e-14 * reach[0] * len(xs) / (xs[-1] - xs[0])
+
+    def columns(self, node: Array, y: Array, first: Array, after: Array) -> Array:
+        """The first column of each span that is past the line."""
+        with np.errstate(all="ignore"):
+            crossing = self.start.take(node) + self.slope.take(node) * y
+            doubtful = np.flatnonzero(~(np.abs(crossing - np.rint(crossing)) > self.blur.take(node)))
+        turn = np.fmax(np.fmin(crossing, after), first).astype(np.intp)
+        if len(doubtful):
+            turn[doubtful] = self._bisected(node[doubtful], y[doubtful], first[doubtful], after[doubtful])
+        return turn
+
+    def _bisected(self, node: Array, y: Array, low: Array, high: Array) -> Array:
+        """Settles a crossing with the predicate itself, so that the picture cannot differ from `predict`."""
+        normals, thresholds = self.nodes.normals[:, node], self.nodes.thresholds[node]
+
+        def is_past(columns: Array) -> Array:
+            return (project(normals, self.xs.take(columns, mode="clip"), y) > thresholds) != (normals[0] < 0)
+
+        # A level line has the whole span on one side, which its two ends show at once.
+        high = np.where(is_past(low), low, high)
+        low = np.where(is_past(high - 1), low, high)
+        while (undecided := low < high).any():
+            past = is_past(middle := (low + high) // 2)
+            low, high = np.where(undecided & ~past, middle + 1, low), np.where(past, middle, high)
+        return low
+
+
+def _leaf_spans(nodes: Nodes, cuts: _Cuts, ys: Array) -> Array:
     """Node, row, first column and the column after the last, for each run of pixels that ends in one leaf."""
-    spans = np.zeros((4, len(nodes.roots) * len(ys)), np.intp)
-    spans[0], spans[1], spans[3] = (
-        np.repeat(nodes.roots, len(ys)),
-        np.tile(np.arange(len(ys)), len(nodes.roots)),
-        len(xs),
-    )
-    finished = []
+    spans: Array = np.zeros((4, len(nodes.roots), len(ys)), np.intp)
+    spans[0], spans[1], spans[3] = nodes.roots[:, None], np.arange(len(ys)), len(cuts.xs)
+    spans, finished = spans.reshape(4, -1), []
     while spans.shape[1]:
-        is_split = nodes.is_split.take(spans[0])
-        exists = spans[2] < spans[3]
+        is_split, exists = nodes.is_split.take(spans[0]), spans[2] < spans[3]
         finished.append(spans.take(np.flatnonzero(exists & ~is_split), axis=1))
         node, row, first, after = spans.take(np.flatnonzero(exists & is_split), axis=1)
-        normals = nodes.normals.take(node, axis=1)
-        falls = normals[0] < 0
-        turn = _turning_columns(normals, nodes.thresholds.take(node), falls, xs, ys.take(row))
-        turn = np.minimum(np.maximum(turn, first), after)
-        left = nodes.left.take(node)
-        spans = np.concatenate([left + falls, left + ~falls, row, row, first, turn, turn, after]).reshape(4, -1)
+        turn, child = cuts.columns(node, ys.take(row), first, after), cuts.first_child.take(node)
+        sibling = 2 * nodes.left.take(node) + 1 - child
+        spans = np.concatenate([child, sibling, row, row, first, turn, turn, after]).reshape(4, -1)
     return np.concatenate(finished, axis=1)
-
-
-def _turning_columns(normals: Array, thresholds: Array, falls: Array, xs: Array, y: Array) -> Array:
-    """The first column in each row that is on the side of the line that x = +∞ is on."""
-
-    def is_past(columns: Array, which: Array | slice = slice(None)) -> Array:
-        return (project(normals[:, which], xs.take(columns, mode="clip"), y[which]) > thresholds[which]) != falls[which]
-
-    with np.errstate(all="ignore"):
-        crossing = (thresholds - normals[1] * y) / normals[0]
-        guess = (crossing - xs[0]) * ((len(xs) - 1) / (xs[-1] - xs[0])) + 1
-    turn = np.fmax(np.fmin(guess, len(xs)), 0).astype(np.intp)
-    # The guess is checked with the predicate itself, and bisection mends the few that rounding misled.
-    wrong = np.flatnonzero((is_past(turn - 1) & (turn > 0)) | (~is_past(turn) & (turn < len(xs))))
-    low, high = np.zeros(len(wrong), np.intp), np.full(len(wrong), len(xs))
-    while (undecided := low < high).any():
-        middle = (low + high) // 2
-        past = is_past(middle, wrong)
-        low, high = np.where(undecided & ~past, middle + 1, low), np.where(past, middle, high)
-    turn[wrong] = low
-    return turn

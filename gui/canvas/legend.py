@@ -28,10 +28,20 @@ class Legend(QWidget):
         super().__init__()
         self.look, self.lines = look, lines
         self.swatches: list[Swatch] = []
+        self._drawn: object = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_swatches(self, swatches: list[Swatch]) -> None:
         self.swatches = swatches
+        if self._drawn == (
+            drawn := (
+                [(each.name, each.mark and each.mark.role) for each in swatches],
+                self.look.theme,
+                self.look.scale,
+            )
+        ):
+            return
+        self._drawn = drawn
         self.setAccessibleName("Legend: " + ", ".join(swatch.name for swatch in swatches))
         self._fit()
         self.update()

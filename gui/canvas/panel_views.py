@@ -62,6 +62,8 @@ class TableSheet(QWidget):
         super().__init__()
         self.look = look
         self.table = Table("", (), ())
+        self._drawn: object = None
+        self._fit = self._metrics()
 
     def _metrics(self) -> tuple[float, list[float], float]:
         """The largest text size that fits across, with the column widths and the row height at that size."""
@@ -77,18 +79,25 @@ class TableSheet(QWidget):
         stretch = min((self.width() - 12) / max(sum(widths), 1), 1.8)
         return size, [width * stretch for width in widths], round(19 * size * self.look.scale)
 
-    def show_table(self, table: Table) -> int:
-        """Returns the height of the last lit row."""
-        self.table = table
-        row_height = self._metrics()[2]
-        self.setMinimumHeight(int(row_height * (len(table.rows) + 1)))
-        self.setAccessibleName(table.title)
-        self.setAccessibleDescription("; ".join(", ".join(row) for row in (table.header, *table.rows)))
-        self.update()
-        return int(row_height * (max(table.lit, default=-1) + 1.5))
+    def show_table(self, table: Table) -> None:
+        if self._drawn != (drawn := (table, self.look.theme, self.look.scale)):
+            self.table, self._drawn = table, drawn
+            self.resizeEvent(None)
+            self.setAccessibleName(table.title)
+            self.setAccessibleDescription("; ".join(", ".join(row) for row in (table.header, *table.rows)))
+            self.update()
+
+    def resizeEvent(self, _: object) -> None:
+        self._fit = self._metrics()
+        self.setMinimumHeight(int(self._fit[2] * (len(self.table.rows) + 1)))
+
+    @property
+    def lit_depth(self) -> int:
+        """How far down the last lit row is."""
+        return int(self._fit[2] * (max(self.table.lit, default=-1) + 1.5))
 
     def paintEvent(self, _: object) -> None:
-        (size, widths, height), theme = self._metrics(), self.look.theme
+        (size, widths, height), theme = self._fit, self.look.theme
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
             painter.setFont(self.look.font(size))
@@ -133,7 +142,8 @@ class PanelView(QWidget):
         self.legend.show_swatches(legend_of(panel.marks) if isinstance(panel, Chart) else [])
         self.scroller.setVisible(isinstance(panel, Table))
         if isinstance(panel, Table):
-            self.scroller.ensureVisible(0, self.sheet.show_table(panel), 0, 20)
+            self.sheet.show_table(panel)
+            self.scroller.ensureVisible(0, self.sheet.lit_depth, 0, 20)
         else:
             if self.plot is None:
                 self.plot = ChartPlot(self.look)

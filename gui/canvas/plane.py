@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPixmap
 
 from algorithms.steps.frame import Backdrop, Mark
@@ -18,6 +18,7 @@ from .plot import Plot
 from .sprites import point_sprite, stamp
 
 COARSENESS = 4
+PATIENCE_MS = 25
 
 
 class Plane(Plot):
@@ -40,6 +41,8 @@ class Plane(Plot):
         self._request: Request | None = None
         self._image: tuple[object, QPixmap] = (None, QPixmap())
         self._points: tuple[tuple[object, ...], bytes, QPixmap, float] | None = None
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self.paper.update())
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("The plane")
         self.setAccessibleDescription(
@@ -52,12 +55,20 @@ class Plane(Plot):
         """Whether the exact picture of the current step and view is showing."""
         return (self.picture and self.picture.request) == self._request
 
-    def show_scene(self, scene: Scene, region_styles: tuple[int, ...]) -> None:
+    def show_scene(self, scene: Scene, region_styles: tuple[int, ...], is_worked_out: bool) -> None:
         """The regions may be a moment behind the points, so they bring their own styles."""
         self.shown, self.region_styles = scene, region_styles
         self.label_axes(*scene.axes, values=scene.frame.turn is None)
         self.refocused()
-        self.paper.update()
+        self._repaint(is_final=is_worked_out and self.is_finished)
+
+    def _repaint(self, is_final: bool) -> None:
+        """New points, new marks and new regions mostly arrive within a frame of each other; paint them once."""
+        if is_final:
+            self._patience.stop()
+            self.paper.update()
+        elif not self._patience.isActive():
+            self._patience.start()
 
     def highlight(self, marks: tuple[Mark, ...]) -> None:
         if marks or self.highlights:
@@ -92,7 +103,7 @@ class Plane(Plot):
                 self._exact = picture
             elif self._request and not self.jobs.running((self, "first")):
                 self._paint_later("exact", self._request)
-            self.paper.update()
+            self._repaint(is_final=True)
             self.picture_changed.emit()
 
         job = Job(

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QGridLayout, QPlainTextEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from algorithms.data.cells import SEPARATORS, Cells, read_cells
+from algorithms.data.cells import SEPARATORS, Cells, Rows, read_cells
 from algorithms.data.dataset import Dataset
 from algorithms.data.layout import Layout, find_layout
 from algorithms.data.numbers import DECIMAL_MARKS
@@ -41,6 +42,7 @@ class Attempt:
     """As far as reading got."""
 
     cells: Cells | None = None
+    rows: Rows = field(default_factory=dict)
     layout: Layout | None = None
     reading: Reading | None = None
     problem: str = ""
@@ -97,6 +99,7 @@ class ImportDialog(QDialog):
             attempt = Attempt()
             try:
                 attempt.cells = read_cells(content, options.encoding, options.separator, options.sheet)
+                attempt.rows = dict(islice(attempt.cells.top.items(), PREVIEW_ROWS))
                 attempt.layout = find_layout(attempt.cells)
                 attempt.reading = read(content, options)
             except InputError as error:
@@ -107,7 +110,7 @@ class ImportDialog(QDialog):
         self.jobs.submit(Job("preview", at_once(work), self._show))
 
     def _show(self, attempt: Attempt) -> None:
-        self.attempt, cells, reading = attempt, attempt.cells or Cells([], []), attempt.reading
+        self.attempt, cells, reading = attempt, attempt.cells or Cells(workbook_rows={}), attempt.reading
         names = attempt.layout.names if attempt.layout else []
         roles = dict(zip(reading.columns, COLUMNS, strict=True)) if reading else {}
         columns = {name: str(number) for number, name in enumerate(names, start=1)}
@@ -133,7 +136,7 @@ class ImportDialog(QDialog):
                 choice.addItem(text, value)
             choice.setCurrentIndex(max(choice.findData(chosen), 0) if chosen is not None else 0)
             choice.setEnabled(choice.count() > 1)
-        self._fill_table(cells, roles)
+        self._fill_table(roles)
 
         self.go.setEnabled(reading is not None)
         self.summary.setText("These settings do not give a table of points.")
@@ -145,20 +148,20 @@ class ImportDialog(QDialog):
         # The command line's options are the lists above.
         self.notes.setPlainText(re.sub(r" \(--\w+\)| with --[-\w, ]+", "", notes) or "Every row was read.")
 
-    def _fill_table(self, cells: Cells, roles: dict[int | None, str]) -> None:
-        rows = [row[:PREVIEW_COLUMNS] for row in cells.rows[:PREVIEW_ROWS]]
+    def _fill_table(self, roles: dict[int | None, str]) -> None:
+        lines, rows = list(self.attempt.rows), [row[:PREVIEW_COLUMNS] for row in self.attempt.rows.values()]
         width, tint = max(map(len, rows), default=0), QColor(self.palette().highlight().color())
         tint.setAlpha(40)
         self.table.clear()
         self.table.setRowCount(len(rows))
         self.table.setColumnCount(width)
         self.table.setHorizontalHeaderLabels([TITLES[roles[at]] if at in roles else "" for at in range(width)])
-        self.table.setVerticalHeaderLabels([str(line) for line in cells.lines[:PREVIEW_ROWS]])
-        first = self.attempt.layout.first if self.attempt.layout else len(rows)
+        self.table.setVerticalHeaderLabels([str(line) for line in lines])
+        first = self.attempt.layout.first_line if self.attempt.layout else 0
         for line, texts in enumerate(rows):
             for at, text in enumerate(texts):
                 self.table.setItem(line, at, item := QTableWidgetItem(text[:200]))
-                if at in roles and line >= first:
+                if at in roles and lines[line] >= first:
                     item.setBackground(tint)
 
     def done(self, result: int) -> None:

@@ -141,7 +141,7 @@ class Stage(QWidget):
     def _show_points(self) -> None:
         """Points follow the hand at once; the rest follows when it has been computed."""
         for plane in self.planes:
-            plane.show_scene(Scene(self.session.document, plane.shown.frame), plane.region_styles)
+            plane.show_scene(Scene(self.session.document, plane.shown.frame), plane.region_styles, is_worked_out=False)
 
     def _show_frame(self) -> None:
         outcome, frame = self.session.outcome, self.player.frame
@@ -154,7 +154,7 @@ class Stage(QWidget):
         for number, pane in enumerate(self.panes):
             pane.setVisible(number < len(scenes))
             if number < len(scenes):
-                pane.plane.show_scene(scenes[number], styles)
+                pane.plane.show_scene(scenes[number], styles, is_worked_out=True)
         self.board.show_panels(frame.board, styles)
         self.side.setVisible(len(scenes) == 1)
         self.side.code.show_code(frame.code, frame.line, is_cramped=len(frame.panels) * self.look.scale > 2.5)

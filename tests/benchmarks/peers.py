@@ -75,7 +75,8 @@ def maps():
             cells = (f"{ms(ours)} ms, {peer / ours:.1f}×" for ours, peer, _ in cases)
             line(f"{size:,}", classes, *cells, sum(wrong for *_, wrong in cases))
     print(
-        f"\nUp to 2,000 points: geometric mean {np.exp(np.log(ratios[False]).mean()):.1f}× (target 15×), worst {min(ratios[False]):.1f}× (3×)."
+        f"\nUp to 2,000 points: geometric mean {np.exp(np.log(ratios[False]).mean()):.1f}× (target 15×), "
+        f"worst {min(ratios[False]):.1f}× (3×)."
     )
     print(f"At 100,000 points: worst {min(ratios[True]):.1f}× (2×).")
 

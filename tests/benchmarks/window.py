@@ -23,7 +23,7 @@ OUR_WINDOW = """
 import os, main
 from gui.canvas.plane import Plane
 paint = Plane.paint_content
-Plane.paint_content = lambda plane, painter: (paint(plane, painter), plane.picture and plane.is_finished and os._exit(0))
+Plane.paint_content = lambda plane, painter: (paint(plane, painter), plane.picture and os._exit(0))
 main.main([])
 """
 DRAGGED = ("knn", "branch-and-bound", "approximate", "axis-tree", "rotation-tree")

@@ -22,8 +22,8 @@ SEED = int(os.environ.get("RANDOM_SEED", "0"))
 COMMANDS = [
     *TOOLS, "add", "fit", "zoom-in", "zoom-out", "pan-left", "standardise", "numbers", "add-class", "remove-class",
     "class-1", "class-2", "class-3", "no-query", "play", "play", "forward", "back", "first", "last", "key-forward",
-    "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark", "light",
-    "undo", "undo", "redo", "escape",
+    "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark",
+    "light", "undo", "undo", "redo", "escape",
 ]  # fmt: skip
 RARE = ["clear", "new", "present", "copy", "iris", "penguins", *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
 
