@@ -22,6 +22,7 @@ from .tiles import SAFETY, SMALLEST, Tiling, fill_proven
 
 EPSILONS = (0, 0.25, 0.5, 1, 1.5, 2, 3, 5, 7.5, 10)
 TRADE_OFF_QUERIES = 500
+LONGEST_QUEUE = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,8 +164,9 @@ class CellSearch(NeighbourVote):
         opened, so the search is the same with the descent left out.
         """
         tree, centres = self.tree, tiling.centres(tiles, SMALLEST)
-        reach = self.index.roughly_nearest(centres, self.k)[0][:, -1] + 2 * tiling.radius(SMALLEST, EUCLIDEAN)
-        reach, (x, y) = np.square(reach * SAFETY), np.ascontiguousarray(centres.T)
+        last_in = np.square(self.index.roughly_nearest(centres, self.k)[0][:, -1])
+        drift = tiling.drift(tiles, SMALLEST, EUCLIDEAN, self.low[:, 0], self.high[:, 0])
+        reach, (x, y) = tiling.outer_limit(last_in, SMALLEST, EUCLIDEAN, drift), np.ascontiguousarray(centres.T)
         tile, node, reached = np.arange(len(centres)), np.zeros(len(centres), np.intp), []
         while len(tile):
             near = self.cell_keys(node, x.take(tile), y.take(tile)) <= reach.take(tile)
@@ -174,7 +176,9 @@ class CellSearch(NeighbourVote):
             tile, node = np.concatenate([tile, tile]), np.concatenate([node, node + 1])
         tile, leaves = np.divmod(np.sort(np.concatenate(reached)), len(tree))
         sizes = np.bincount(tile)
-        starts, by_size = starts_of(sizes), np.argsort(sizes, kind="stable")
+        starts, is_long = starts_of(sizes), sizes > LONGEST_QUEUE + self.k
+        leaves[starts[is_long]], sizes[is_long] = 0, 1  # from the root after all
+        by_size = np.argsort(sizes - is_long, kind="stable")
         for start in range(0, len(by_size), count := max(1, self.batch // SMALLEST**2)):
             some = by_size[start : start + count]
             slots = np.arange(sizes[some].max())[:, None]

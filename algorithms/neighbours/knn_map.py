@@ -57,7 +57,7 @@ def _shortlists_from_tree(
     while (side := max(is_filled)) < tiling.largest:
         pairs = is_filled[side][::2] & is_filled[side][1::2]
         is_filled[2 * side] = pairs[:, ::2] & pairs[:, 1::2]
-    spans = [np.ptp(axis, keepdims=True) for axis in (narrower.x, narrower.y)]
+    lows, highs = ([end(axis) for axis in (narrower.x, narrower.y)] for end in (np.min, np.max))
     depth, lists = 2 * k + 10, []
     waiting = [(tiling.all_tiles(), tiling.largest)]
     while waiting:
@@ -77,7 +77,8 @@ def _shortlists_from_tree(
         hopeful = np.flatnonzero(~settled & ((everyone < 4 * depth) | (distances[:, -1] > radius)))
         distances, found = index.roughly_nearest(centres[hopeful], depth)
         keys = metric.term(distances)
-        listed = keys <= narrower.outer_limit(keys[:, k - 1], side, spans)[:, None]
+        drift = tiling.drift(tiles[:, hopeful], side, metric, lows, highs)
+        listed = keys <= tiling.outer_limit(keys[:, k - 1], side, metric, drift)[:, None]
         listed[:, k] = True
         full = ~listed[:, -1]
         members = np.sort(np.where(listed[full], found[full], len(index.points)), axis=1)
@@ -103,7 +104,10 @@ def beyond_map(index: NeighbourIndex, limit: float, grid: Grid) -> Steps[Array]:
         return np.abs(nearest - limit) > margin, nearest > limit
 
     def ask(pixels: Array) -> Array:
-        return metric.distance(index.points.take(index.nearest(pixels)[:, 0], axis=0), pixels) > limit
+        distances = index.roughly_nearest(pixels, 1)[0][:, 0]
+        close = np.flatnonzero(np.abs(distances - limit) <= limit * (SAFETY - 1))
+        distances[close] = metric.distance(index.points[index.nearest(pixels[close])[:, 0]], pixels[close])
+        return distances > limit
 
     unproven = yield from fill_proven(tiling, prove, batch_for(1))
     yield from tiling.fill_each(unproven, SMALLEST, ask, batch_for(1))

@@ -91,7 +91,9 @@ class Narrower:
         keys = self.metric.join(across[None], up[:, None]).reshape(4, -1)
 
         seats = self.k - lists.banked.sum(axis=0, dtype=np.int32)
-        spans = [np.maximum.reduceat(axis, starts) - np.minimum.reduceat(axis, starts) for axis in (x, y)]
+        tiles = 2 * lists.tiles[:, None] + QUARTERS[:, :, None]
+        lows, highs = ([end.reduceat(axis, starts) for axis in (x, y)] for end in (np.minimum, np.maximum))
+        drift = self.tiling.drift(tiles, side, self.metric, lows, highs)
         slots = self.labels.take(lists.members) * (4 * count) + owner + np.arange(0, 4 * count, count)[:, None]
 
         def votes_of(chosen: Array) -> Array:
@@ -102,10 +104,10 @@ class Narrower:
             last_in = np.minimum.reduceat(keys, starts, axis=1)
         else:
             last_in, first_out = self._around_the_cut(keys, owner, starts + seats)
-        undecided = keys <= self.outer_limit(last_in, side, spans).take(owner, axis=1)
+        undecided = keys <= self.tiling.outer_limit(last_in, side, self.metric, drift).take(owner, axis=1)
         banked = np.broadcast_to(lists.banked[:, None], (self.classes, 4, count))
         if self.k > 1:
-            certain = keys < self._inner_limit(first_out, side, spans).take(owner, axis=1)
+            certain = keys < self._inner_limit(first_out, side, drift).take(owner, axis=1)
             undecided ^= certain
             banked = banked + votes_of(np.flatnonzero(certain))
         banked = banked.reshape(self.classes, -1)
@@ -120,7 +122,7 @@ class Narrower:
         assured = least.max(axis=0)
         settled = ((most >= assured).sum(axis=0) == 1) | (least.sum(axis=0) == self.k)
 
-        tiles = (2 * lists.tiles[:, None] + QUARTERS[:, :, None]).reshape(2, -1)
+        tiles = tiles.reshape(2, -1)
         done, going = np.flatnonzero(settled), np.flatnonzero(~settled)
         self.tiling.fill(tiles.take(done, axis=1), side, outcomes(least.take(done, axis=1)))
         members = np.tile(lists.members, 4).take(listed.compress(np.repeat(~settled, sizes)))
@@ -142,28 +144,11 @@ class Narrower:
         inside, outside = (packed.take(at, axis=1) & (2**kept - 1) for at in (cuts - 1, cuts))
         return ((inside + 1) << DROPPED_BITS).view(float), (outside << DROPPED_BITS).view(float)
 
-    def _drift(self, side: int, spans: list[Array]) -> Array:
-        """How much the difference of two squared distances can change within a tile.
-
-        It is linear in the query, with a slope set by how far apart the two points are. Far from the points
-        this is much tighter than the triangle inequality.
-        """
-        halves = self.tiling.middles(side)[1] * (2 * SAFETY)
-        return halves[0] * spans[0] + halves[1] * spans[1]
-
-    def outer_limit(self, last_in: Array, side: int, spans: list[Array]) -> Array:
-        """A point whose key at the centre is above this is a neighbour nowhere in the tile."""
-        limit = self.metric.term(self.metric.length(last_in) + 2 * self.tiling.radius(side, self.metric))
-        if self.metric.power == 2:
-            limit = np.minimum(limit, last_in + self._drift(side, spans))
-        return limit * SAFETY
-
-    def _inner_limit(self, first_out: Array, side: int, spans: list[Array]) -> Array:
+    def _inner_limit(self, first_out: Array, side: int, drift: Array) -> Array:
         """A point whose key at the centre is below this is a neighbour everywhere in the tile."""
         first_out = first_out / SAFETY
         reach = self.metric.length(first_out) - 2 * self.tiling.radius(side, self.metric)
-        limit = self.metric.term(np.maximum(reach, 0))
-        return np.maximum(limit, first_out - self._drift(side, spans)) if self.metric.power == 2 else limit
+        return np.maximum(self.metric.term(np.maximum(reach, 0)), first_out - drift)
 
     def _rank_pixels(self, lists: Shortlists) -> None:
         starts = starts_of(lists.sizes)

@@ -1,6 +1,6 @@
 """A picture that is filled in square tiles, large ones first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -14,6 +14,8 @@ SMALLEST = 4
 """The side of the smallest tile, in pixels."""
 SAFETY = 1 + 1e-8
 """Widens every bound past any rounding."""
+Corner = Sequence[Array] | Array
+"""Its x and its y."""
 
 
 class Tiling:
@@ -56,6 +58,30 @@ class Tiling:
 
     def radius(self, side: int, metric: Metric) -> float:
         return float(metric.distance(self.middles(side)[1], np.zeros(2))) * SAFETY
+
+    def drift(self, tiles: Array, side: int, metric: Metric, lows: Corner, highs: Corner) -> Array:
+        """How much the difference of the keys of two points in a box can change within each tile.
+
+        Far from the box this is much tighter than the triangle inequality.
+        """
+        middles, halves = self.middles(side)
+        halves = halves * SAFETY
+        if metric.power == 2:  # the difference of two squared distances is linear in the query
+            return 2 * halves[0] * (highs[0] - lows[0]) + 2 * halves[1] * (highs[1] - lows[1])
+        below, above = [], []
+        for middle, at, low, high in zip(middles, tiles, lows, highs, strict=True):
+            below.append(low - middle.take(at))
+            above.append(middle.take(at) - high)
+        gaps = np.maximum(np.maximum(below, above), 0)
+        if metric.power == 1:  # it changes only while the query is level with the box
+            return 2 * (np.maximum(halves[0] - gaps[0], 0) + np.maximum(halves[1] - gaps[1], 0))
+        # It does not change where the same axis decides every distance.
+        farthest_across = -np.minimum(below, above)[::-1] * SAFETY
+        return np.where((gaps > farthest_across + halves.sum()).any(axis=0), 0, np.inf)
+
+    def outer_limit(self, last_in: Array, side: int, metric: Metric, drift: Array) -> Array:
+        """A point whose key at the centre is above this is a neighbour nowhere in the tile."""
+        return np.minimum(metric.term(metric.length(last_in) + 2 * self.radius(side, metric)), last_in + drift) * SAFETY
 
     def pixel_axes(self, tiles: Array) -> list[Array]:
         """The x and the y of the pixels of smallest tiles, each shaped [SMALLEST, tile]."""

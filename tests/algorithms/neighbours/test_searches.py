@@ -48,15 +48,12 @@ def test_approximate_search_keeps_its_guarantee(data, k, leaf_size, epsilon):
         assert epsilon or found.tolist() == exact
 
 
-@given(clouds(most=200), st.integers(1, 6), st.integers(1, 12), st.sampled_from([0.1, 1, 20]))
-def test_the_approximate_map_is_the_approximate_answer(data, k, leaf_size, epsilon):
-    model, extent = (
-        algorithms.fit(*data, Approximate(k=k, leaf_size=leaf_size, epsilon=epsilon)),
-        (-6.125, 5.875, -5.125, 4.875),
-    )
-    assert np.array_equal(
-        model.decision_map(extent, (48, 40)).ravel(), model.answers(pixel_centres(extent, (48, 40))).labels
-    )
+@given(clouds(most=200), st.integers(1, 6), st.integers(1, 12), st.sampled_from([0.1, 1, 20]), st.integers(0, 3))
+def test_the_approximate_map_is_the_approximate_answer(data, k, leaf_size, epsilon, zoom):
+    model = algorithms.fit(*data, Approximate(k=k, leaf_size=leaf_size, epsilon=epsilon))
+    extent = tuple(np.array([-6.125, 5.875, -5.125, 4.875]) * 10**zoom)
+    expected = model.answers(pixel_centres(extent, (48, 40))).labels
+    assert np.array_equal(model.decision_map(extent, (48, 40)).ravel(), expected)
 
 
 def test_a_larger_epsilon_costs_less_and_misses_more():
