@@ -61,7 +61,9 @@ class Look(QObject):
         pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             painter.drawPixmap(QPointF(24 - sprite.width() / 2, 24 - sprite.height() / 2), sprite)
-        return QIcon(pixmap)
+        icon = QIcon(pixmap)
+        icon.addPixmap(pixmap, QIcon.Mode.Selected)  # untinted, since its colour is its meaning
+        return icon
 
     @property
     def lit(self) -> str:
@@ -99,6 +101,10 @@ class Look(QObject):
             QListWidget#classes::item {{ border: 1px solid transparent; border-radius: 5px; padding: 1px 3px; }}
             QListWidget#classes::item:selected {{ background: {self.lit}; border-color: {theme.accent};
                 color: {theme.ink}; }}
+            QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {theme.hatch};
+                border-radius: 2px; background: {theme.paper}; }}
+            QCheckBox::indicator:unchecked:focus {{ border-color: {theme.accent}; background: {self.lit}; }}
+            QTableView {{ selection-background-color: {self.lit}; selection-color: {theme.ink}; }}
             QHeaderView::section {{ background: {theme.surface}; color: {theme.muted}; border: none;
                 padding: 2px 4px; }}
             QToolTip {{ background: {theme.paper}; color: {theme.ink}; border: 1px solid {theme.hatch}; padding: 4px; }}

@@ -90,7 +90,7 @@ def as_points(given: ArrayLike, noun: str = "point") -> Array:
     if not usable.all():
         row = int(np.argmin(usable.all(axis=1)))
         raise InputError(
-            f"{noun} {row} is at {tuple(points[row].tolist())}; "
+            f"{f'{noun} {row}' if len(points) > 1 else f'the {noun}'} is at {tuple(points[row].tolist())}; "
             f"coordinates must be finite and within ±{MAX_COORDINATE:g}"
         )
     return points

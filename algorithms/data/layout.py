@@ -79,7 +79,9 @@ def find_layout(cells: Cells) -> Layout:
     numbers = [frozenset(place for place, cell in enumerate(row) if is_number(cell)) for row in rows]
     shapes = Counter(places for places in reversed(numbers) if len(places) >= 2)
     if not shapes and len(rows) > 1:
-        raise InputError(f"no row holds two numbers for x and y; line {lines[1]} is {rows[1]!r:.70}")
+        raise InputError(
+            f"no row holds two numbers for x and y; line {lines[1]} has {listed(f'{cell!r:.30}' for cell in rows[1])}"
+        )
     heading = _heading(rows, numbers, shapes.most_common(1)[0][0]) if shapes else 0
     first = next(place for place, found in enumerate(numbers) if found) if heading is None else heading + 1
     data = [row for row in rows[first:] + cells.spread if sum(map(is_number, row)) >= 2]

@@ -42,6 +42,8 @@ class Reading:
     columns: tuple[int, int, int | None]
     names: list[str]
     notes: list[str]
+    lines: Array
+    """Where each point came from."""
 
 
 def read_table(content: bytes | str, options: TableOptions = TableOptions()) -> Reading:
@@ -88,13 +90,12 @@ def points_from(cells: Cells, layout: Layout, options: TableOptions) -> Reading:
             f"the label column {names[label]!r} has {len(classes):,} different values, and the limit is {MAX_CLASSES} "
             "classes; it is probably the wrong column (--label)"
         )
-    alike = Counter(map(folded, classes))
-    if lookalikes := [repr(name) for name in classes if alike[folded(name)] > 1]:
-        notes.append(f"{listed(lookalikes)} differ only in letter case or spacing, and are kept as separate classes.")
+    alike = Counter(map(_likeness, classes))
+    if lookalikes := [repr(name) for name in classes if alike[_likeness(name)] > 1]:
+        notes.append(f"{listed(lookalikes)} differ only in how they are written, and are kept as separate classes.")
     axes = (_unguarded(names[x]), _unguarded(names[y])) if layout.header else ("x", "y")
-    return Reading(
-        Dataset(np.ascontiguousarray(points[usable]), labels, tuple(classes), axes), (x, y, label), names, notes
-    )
+    data = Dataset(np.ascontiguousarray(points[usable]), labels, tuple(classes), axes)
+    return Reading(data, (x, y, label), names, notes, lines[usable])
 
 
 def _columns(
@@ -155,6 +156,10 @@ def _ranges(lines: Array) -> str:
 
 def _class_name(cell: str) -> str:
     return _unguarded(unicodedata.normalize("NFC", cell).replace("\n", " ").strip(" \t\r\u00a0\u3000\u200b\ufeff"))
+
+
+def _likeness(name: str) -> str | float:
+    return float(name) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", name) else folded(name)
 
 
 def _guarded(text: str) -> str:

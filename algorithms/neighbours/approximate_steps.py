@@ -137,7 +137,7 @@ def _told(model: "CellSearch", ballot: Ballot, event: Event) -> tuple[int, str]:
         )
     return (
         4,
-        f"{popped}. It is a leaf, so measure its {counted(len(event.points), 'point')}. B is now {bound}.",
+        f"{popped}. It is a leaf, so measure its {counted(len(event.points), 'point')}. The bound B is now {bound}.",
     )
 
 

@@ -29,7 +29,7 @@ TOLERANCE = 1e-12
 
 @dataclass(frozen=True, kw_only=True)
 class BayesCondensing(Reducer):
-    """Deletes a point if that raises the risk of 1-NN at none of a fixed set of probes (our reading)."""
+    """Deletes a point if that raises the risk of 1-NN at none of a fixed set of probe places."""
 
     name = "condense-bayes"
     title = "Bayes-risk condensing"

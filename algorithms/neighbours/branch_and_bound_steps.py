@@ -27,11 +27,11 @@ BUILD_CODE = (
 CODE = (
     "B = the k-th best distance so far",
     "visit a cluster:",
-    "    if d(q,M) > B + r: skip it",
-    "    visit its parts, nearest first",
-    "    in a leaf, for each point x:",
-    "        if |d(q,M) − d(x,M)| > B: skip",
-    "        measure d(q,x); update B",
+    "  rule 1: skip if d(q,M) > B + r",
+    "  visit its parts, nearest first",
+    "  in a leaf, for each point x:",
+    "    rule 2: skip if |d(q,M)−d(x,M)| > B",
+    "    measure d(q,x); update B",
     "the k best vote",
 )
 LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "visited", Role.PRUNED: "pruned"}
@@ -124,7 +124,7 @@ def _told(model: "ClusterSearch", ballot: Ballot, event: Event, before: Event) -
         return 3, f"The means of cluster {node}'s parts are {means} from q. Visit the nearest first.", marks
     if event.act is Act.MEASURE:
         point = training.points[event.points[0]]
-        change = f"B falls to {bound}" if event.bound < before.bound else f"B stays {bound}"
+        change = f"The bound B {'falls to' if event.bound < before.bound else 'stays at'} {bound}"
         distance = figure(float(EUCLIDEAN.distance(point, query)))
         caption = f"Measure {training.named(event.points[0])}: it is {distance} from q. {change}."
         return 6, caption, [Lines(spokes(query, point), Role.ACTIVE), rings(point, Role.ACTIVE)]
@@ -143,7 +143,7 @@ def _told(model: "ClusterSearch", ballot: Ballot, event: Event, before: Event) -
             [to_mean, Lines(spokes(mean, skipped[0]), Role.WRONG), crosses(skipped, name="skipped")],
         )
     if not node:
-        return 0, f"Search from {ballot.where}, starting at {cluster}. Nothing is found yet, so B = ∞.", []
+        return 0, f"Search from {ballot.where}, starting at {cluster}. Nothing is found yet, so the bound B = ∞.", []
     back = f"Back up to cluster {tree.parent[node]}. " if before.node != tree.parent[node] else ""
     distance, limit = figures_apart(event.distance, event.bound + radius)
     sign, outcome = (">", "is skipped") if event.act is Act.PRUNE else ("≤", "may hold a nearer point: enter it")

@@ -143,7 +143,7 @@ class Editing:
         self.training = training
         self.k = k
         self.story = told_as
-        self.alive = np.arange(len(training))
+        self.alive: Array = np.arange(len(training), dtype=np.int32)  # every pass keeps several such lists
         self.quiet_passes = 0
         self._numbers = count(1)
 

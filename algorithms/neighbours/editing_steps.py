@@ -57,7 +57,7 @@ def _by_vote(training: Training, hearing: Hearing, trial: int, size: int | None 
         return f"its nearest judge is {training.named(judges[0])}"
     votes = _votes(training, judges)
     shared = (votes == votes.max()).sum() > 1 and not hearing.condemned[trial]
-    reason = f"its {len(judges)} nearest judges vote {tally(training.classes, votes, 'for')}"
+    reason = f"the votes of its {len(judges)} nearest are {tally(training.classes, votes, 'for')}"
     return reason + (", and a shared lead is enough" if shared else "")
 
 
@@ -164,7 +164,7 @@ def pass_phase(record: Pass, story: Story) -> Phase:
             counters=(("Pass", str(record.number)), ("Marked", f"{len(condemned):,}")),
             marks=marks,
             focus=training.mask(np.append(bench[0], defendant)) if bench else None,
-            panels=(Table("Judges", ("Point", "Distance", "Class"), rows),),
+            panels=(Table("Judges", ("Point", "Distance", "Class"), rows, weight=min(1, (len(rows) + 2) / 6.5)),),
         )
 
     def deletion() -> Frame:

@@ -26,7 +26,7 @@ def k_field(default: int, help: str = "How many neighbours vote.") -> Any:
 
 
 def ties_field() -> Any:
-    text = "When classes share the top vote: reject, take the one with the nearest point, or draw one."
+    text = "When classes share the top vote: reject, take the one with the nearest point, or draw one (speckled)."
     return choice("Ties", text, "reject", "nearest", "random")
 
 
@@ -42,7 +42,7 @@ class NeighbourClassifier(Classifier):
 
     def check_k(self, training: Training) -> Steps[None]:
         if self.k > len(training):
-            yield Note(f"k is {self.k}, but with only {counted(len(training), 'point')}, all of them vote.")
+            yield Note(f"With k = {self.k} and only {counted(len(training), 'point')}, all of them vote.")
 
 
 @dataclass(frozen=True, kw_only=True)

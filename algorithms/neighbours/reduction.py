@@ -37,7 +37,7 @@ class Survivors:
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """Points kept and 1-NN error at some of a reducer's steps."""
+    """Points kept and 1-NN error at some of a reducer's steps. These count from 1, as step 0 shows the data."""
 
     steps: Array
     kept: Array
@@ -61,8 +61,9 @@ class Reduction:
 
     def _trace(self) -> Steps[Course]:
         timeline, against = self._timeline, self.before.training.data.yardstick
-        turning_points = np.array(timeline.starts, np.intp)[evenly(len(timeline.starts), CHART_SAMPLES)]
-        steps = np.union1d(evenly(timeline.last + 1, CHART_SAMPLES), np.r_[turning_points, turning_points - 1])
+        # An editor deletes at the last step of a pass, which must show as a drop and not as a slope.
+        ends = np.array([*timeline.starts, timeline.last + 1])[evenly(len(timeline.starts) + 1, CHART_SAMPLES)]
+        steps = np.union1d(evenly(timeline.last + 1, CHART_SAMPLES), np.r_[ends - 2, ends - 1])
         steps = np.r_[steps[steps >= 0], timeline.last + 1]
         rule: object = None
         measured: list[tuple[int, float]] = []
@@ -77,7 +78,7 @@ class Reduction:
             else:
                 measured.append((len(rule.training), (yield from score(rule, against)).error_rate))
             yield Progress(step / (timeline.last + 2))
-        return Course(steps, *np.array(measured).T)
+        return Course(steps + 1, *np.array(measured).T)
 
     def _charts(self, step: int) -> tuple[Chart, ...]:
         course = self._course.value
@@ -90,7 +91,7 @@ class Reduction:
             (f"1-NN error on the {against}", 100 * course.errors, Role.WRONG, "error %"),
         ):
             extent = from_zero(0, course.steps[-1], values.max())
-            marks = (Lines(pairs(course.steps, values), role), cursor(extent, step))
+            marks = (Lines(pairs(course.steps, values), role), cursor(extent, step + 1))
             charts.append(Chart(title, marks, extent, "step of this stage", unit, whole_x=True))
         return tuple(charts)
 

@@ -45,7 +45,7 @@ class Voronoi(Reducer):
         # Of coincident points only the first is ever anyone's nearest.
         sites = np.sort(np.unique(training.points[:, 0] + 1j * training.points[:, 1], return_index=True)[1])
         if len(sites) < len(training):
-            yield Note(f"{counted(len(training) - len(sites), 'point')} lie on earlier ones, which hide them.")
+            yield Note(f"ignored {counted(len(training) - len(sites), 'point')} lying exactly on an earlier one.")
         yield Progress(0.1)
         edges = sites[delaunay_edges(training.points[sites])]
         yield Progress(0.6)
@@ -121,9 +121,9 @@ def _phase(training: Training, gabriel: bool, edges: Array, intruders: Array, cr
             )
             circle = circles(points[edge].mean(axis=0), EUCLIDEAN.distance(*points[edge]) / 2)
             marks += [
-                Lines(circle, Role.ACTIVE),
-                Lines(points[edge], Role.WRONG),
-                rings(points[intruder], Role.WRONG),
+                Lines(circle, Role.ACTIVE, name="its circle"),
+                Lines(points[edge], Role.WRONG, name="edge"),
+                rings(points[intruder], Role.WRONG, "inside"),
             ]
         elif step < closing:
             line, caption = (

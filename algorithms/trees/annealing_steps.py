@@ -53,7 +53,8 @@ def _outcome(chain: Chain, move: int, temperature: float) -> tuple[int, Role, st
     if after < before:
         return 2, Role.CANDIDATE, "accepted", f"{change}. ΔE = −{figure(before - after)}: accepted."
     chance = exp(-(after - before) / temperature) if temperature else 0.0
-    odds = f"{change}. ΔE = +{figure(after - before)} at T = {figure(temperature, 3)} gives a chance of {chance:.3f}"
+    likely = "under 0.001" if 0 < chance < 0.001 else f"of {chance:.3f}"
+    odds = f"{change}. ΔE = +{figure(after - before)} at T = {figure(temperature, 3)} gives a chance {likely}"
     if chain.accepted[move]:
         return 3, Role.ACTIVE, "uphill", f"{odds}: accepted, uphill."
     return 3, Role.WRONG, "refused", f"{odds}: refused."
@@ -119,7 +120,7 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
             caption = f"Move {move:,}: {story}" + (" It is the best line so far." if best == move else "")
             marks = (
                 line(best, Role.BEST, "best so far"),
-                line(chain.held()[move - 1], Role.PLAIN, "before the move"),
+                line(chain.held()[move - 1], Role.PRUNED, "before the move"),
                 line(move, role, name, dashed=not chain.accepted[move]),
             )
         else:
@@ -128,7 +129,8 @@ def annealing_search(growth: Growth, node: int, chain: Chain, cooling: Array) ->
             )
             caption = (
                 f"Chain {chain.number + 1} of {chain.chains} starts on a random line, "
-                f"with energy E = {figure(chain.energies[0])}."
+                f"with energy E = {figure(chain.energies[0])}. The temperature T starts at {figure(cooling[0])} × "
+                f"the node's unsplit energy = {figure(cooling[0] * growth.unsplit_energy(node), 3)}."
             )
             at, caption = 0, f"{caption} {winner}" if chain.chains > 1 else caption
             marks = (line(0, Role.PLAIN, "start"),)

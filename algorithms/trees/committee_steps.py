@@ -55,7 +55,7 @@ class Committee:
             level(extent, vote, Role.BEST, "vote"),
             Dots(members, Role.CANDIDATE, size=0.8, name="tree"),
             rings(members[smallest], Role.WRONG, "smallest"),
-            rings(members[[] if member is None else [member]], Role.ACTIVE, size=2.6),
+            rings(members[[] if member is None else [member]], Role.ACTIVE, "this step", size=2.6),
         )
         joined = np.arange(1, len(members) + 1)
         errors = 100 * (1 - measured.together)

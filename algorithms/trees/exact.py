@@ -147,10 +147,10 @@ class ExactFinder(SplitFinder):
                 Lines(growth.across(node, normal, normal @ pivot), Role.CANDIDATE, name="best line through it"),
                 rings(pivot, Role.ACTIVE, "pivot", size=2.4),
             )
-            standing = "the best" if not rank else f"number {rank + 1:,}"
+            standing = f"is beaten or matched by {rank:,}" if rank else "is the best"
             caption = (
                 f"Turn a line round the point at {place(pivot)}. Its best position has energy "
-                f"{figure(sweeps.energies[rank])}: {standing} of {counted(len(sweeps.energies), 'pivot')}."
+                f"{figure(sweeps.energies[rank])}. Of {counted(len(sweeps.energies), 'pivot')}, it {standing}."
             )
             return replace(frame, caption=caption, line=1, marks=frame.marks + marks)
 

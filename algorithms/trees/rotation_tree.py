@@ -20,7 +20,7 @@ from .rotation import turning
 from .tree_steps import Growth, Search
 
 TURNING_STEPS = 6
-SWEPT_ANGLES = np.arange(0, 91, 5.0)
+SWEPT_ANGLES = np.arange(0, 91, 2.5)
 MOST_FOR_SWEEP = 20_000
 
 
@@ -62,7 +62,7 @@ def by_angle(degrees: Array | float) -> Array:
 
 class RotationFinder(SplitFinder):
     code = (
-        "  M turns random X towards Y",
+        "  M turns X towards Y, or by Angle",
         "  z = M·(standardised point)",
         "  score every cut across z₁ and z₂",
     )
@@ -170,10 +170,13 @@ class RotationFinder(SplitFinder):
         return replace(frame, caption=caption, line=0, marks=frame.marks + marks)
 
     def _turned(self, frame: Frame, matrix: Array) -> Frame:
-        """The rotated frame, stretched back to the size of the data so that it fills the same view."""
+        """The rotated frame, stretched back to the size of the data and shrunk until its corners fit the same view."""
+        scores = self.scale.apply(self.training.points)
+        turned, room = scores @ matrix.T, np.maximum([scores.max(axis=0), -scores.min(axis=0)], 1)
+        overflow = max(1, (np.array([turned.max(axis=0), -turned.min(axis=0)]) / room).max())
 
         def turn(xy: Array) -> Array:
-            return self.scale.undo(self.scale.apply(xy) @ matrix.T)
+            return self.scale.undo(self.scale.apply(xy) @ matrix.T / overflow)
 
         return replace(frame.moved(turn), turn=turn, backdrop=Backdrop())
 

@@ -18,10 +18,10 @@ from .rotation import SCHEDULES, Round, rounds, turning, uniform_rotations
 
 CODE = (
     "draw Gaussian vectors X and Y",
-    "turn X onto axis 0, giving M_X",
-    "turn Y onto axis 0, giving M_Y",
-    "M = transpose(M_Y) · M_X",
-    "compare many such M with scipy's",
+    "turn X onto axis 0, giving Mx",
+    "turn Y onto axis 0, giving My",
+    "M = transpose(My) · Mx",
+    "compare many M with uniform ones",
 )
 DRAWS, DRAWS_AT_ONCE = 10_000, 500
 BINS = 24
@@ -154,8 +154,8 @@ def _reduction_phase(name: str, line: int, vector: Array, states: list[Round], s
 
     def draw(step: int) -> Frame:
         if not step:
-            caption = f"{name} is a random vector of length {figure(length)}. M_{name} starts as the identity."
-            board = _vector_chart(name, vector, length), _matrix_table(f"M_{name}", np.eye(len(vector)))
+            caption = f"{name} is a random vector of length {figure(length)}. M{name.lower()} starts as the identity."
+            board = _vector_chart(name, vector, length), _matrix_table(f"M{name.lower()}", np.eye(len(vector)))
             return Frame(caption, code=CODE, line=0, board=board, panels=_histograms(spread), awaits=spread.pending)
         state, before = states[step - 1], states[step - 2].vector if step > 1 else vector
         first, second = int(state.first[0]), int(state.second[0])
@@ -174,22 +174,22 @@ def _reduction_phase(name: str, line: int, vector: Array, states: list[Round], s
             line=line,
             counters=(("Round", f"{step} of {len(states)}"),),
             board=(
-                _vector_chart(f"M_{name}·{name}", state.vector, length, lit, before),
+                _vector_chart(f"M{name.lower()}·{name}", state.vector, length, lit, before),
                 _plane_chart(first, second, pair),
-                _matrix_table(f"M_{name} so far", state.matrix, lit),
+                _matrix_table(f"M{name.lower()} so far", state.matrix, lit),
             ),
             panels=_histograms(spread),
             awaits=spread.pending,
         )
 
-    return Phase(len(states) + 1, draw, lambda: range(len(states)), f"M_{name}")
+    return Phase(len(states) + 1, draw, lambda: range(len(states)), f"M{name.lower()}")
 
 
 def _product(vectors: Array, schedule: str, spread: Later[Spread]) -> Frame:
     (x, y), (x_length, y_length) = vectors, np.linalg.norm(vectors, axis=1)
     matrix = turning(x, y, schedule)
     caption = (
-        "M_X takes X to axis 0, and the transpose of M_Y takes axis 0 to Y, so their product M turns X towards Y. "
+        "Mx takes X to axis 0, and the transpose of My takes axis 0 to Y, so their product M turns X towards Y. "
         f"Its determinant is {figure(np.linalg.det(matrix))} and its trace is {figure(np.trace(matrix))}."
     )
     board = (
@@ -206,7 +206,7 @@ def _comparison(view: RotationView, spread: Later[Spread]) -> Frame:
     else:
         caption += (
             f"For N = {view.dimensions}, rotations built from two vectors are biased: their traces are spread "
-            "unlike scipy's. Reducing a fresh vector for each axis in turn (green) is uniform."
+            "unlike those of scipy's uniform rotations. Reducing a fresh vector for each axis in turn has no bias."
         )
     if spread.value is None:
         return Frame(caption, code=CODE, line=4, board=(Table("Drawing matrices…", (), ()),), awaits=spread.pending)

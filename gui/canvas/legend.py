@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from algorithms.geometry import rectangles
 from algorithms.steps.frame import SHADES, Areas, Dots, Role
 
-from ..drawing.scene import Presence, Swatch
+from ..drawing.scene import PRESENCES, Swatch
 from ..look import Look
 from .marks import Brush, Lens
 from .sprites import point_sprite, stamp
 
 PATTERNS = {
     "tie": Qt.BrushStyle.BDiagPattern,
-    "far": Qt.BrushStyle.Dense7Pattern,
+    "far": Qt.BrushStyle.Dense6Pattern,
     "rival": Qt.BrushStyle.DiagCrossPattern,
 }
 
@@ -33,13 +33,8 @@ class Legend(QWidget):
 
     def show_swatches(self, swatches: list[Swatch]) -> None:
         self.swatches = swatches
-        if self._drawn == (
-            drawn := (
-                [(each.name, each.mark and each.mark.role) for each in swatches],
-                self.look.theme,
-                self.look.scale,
-            )
-        ):
+        drawn = [(each.name, each.mark and each.mark.role) for each in swatches], self.look.theme, self.look.scale
+        if drawn == self._drawn:
             return
         self._drawn = drawn
         self.setAccessibleName("Legend: " + ", ".join(swatch.name for swatch in swatches))
@@ -96,12 +91,9 @@ class Legend(QWidget):
             brush.marks([replace(mark, xy=np.array([(-1.0, 0), (1, 0)]))])
         elif swatch.key == "query":
             brush.query(centre, 8)
-        elif swatch.key == "ghost":
-            stamp(
-                painter,
-                point_sprite(theme, 0, Presence.GHOST, brush.radius, brush.ratio),
-                brush.lens.to_pixels(centre[None]),
-            )
+        elif swatch.key in PRESENCES:
+            symbol = point_sprite(theme, 0, PRESENCES[swatch.key], brush.radius, brush.ratio)
+            stamp(painter, symbol, brush.lens.to_pixels(centre[None]))
         elif swatch.key == "shades":
             painter.fillRect(box, QColor(theme.shade(SHADES - 3)))
         elif swatch.key in PATTERNS:

@@ -91,6 +91,9 @@ class TableSheet(QWidget):
         self._fit = self._metrics()
         self.setMinimumHeight(int(self._fit[2] * (len(self.table.rows) + 1)))
 
+    def moveEvent(self, _: object) -> None:
+        self.update()
+
     @property
     def lit_depth(self) -> int:
         """How far down the last lit row is."""
@@ -99,19 +102,25 @@ class TableSheet(QWidget):
     def paintEvent(self, _: object) -> None:
         (size, widths, height), theme = self._fit, self.look.theme
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        ink = theme.ink if self.isEnabled() else theme.muted
+
+        def paint_row(row: tuple[str, ...], top: float, fill: str, colour: str) -> None:
+            if fill:
+                painter.fillRect(QRectF(6, top, sum(widths), height), QColor(fill))
+            painter.setPen(QColor(colour))
+            for column, cell in enumerate(row):
+                text = painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideRight, int(widths[column]))
+                painter.drawText(QRectF(3 + sum(widths[:column]), top, widths[column], height), right, text)
+
         with QPainter(self) as painter:
             painter.setFont(self.look.font(size))
-            for number, row in enumerate((self.table.header, *self.table.rows)):
-                if number - 1 in self.table.lit:
-                    painter.fillRect(QRectF(6, number * height, sum(widths), height), QColor(self.look.lit))
-                painter.setPen(QColor(theme.ink if number and self.isEnabled() else theme.muted))
-                for column, cell in enumerate(row):
-                    text = painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideRight, int(widths[column]))
-                    painter.drawText(
-                        QRectF(3 + sum(widths[:column]), number * height, widths[column], height), right, text
-                    )
+            for number, row in enumerate(self.table.rows):
+                paint_row(row, (number + 1) * height, self.look.lit if number in self.table.lit else "", ink)
+            # The header stays in sight when the rest is scrolled.
+            top = max(0, -self.y())
+            paint_row(self.table.header, top, theme.paper if top else "", theme.muted)
             painter.setPen(QColor(theme.rule))
-            painter.drawLine(QPointF(6, height - 1), QPointF(6 + sum(widths), height - 1))
+            painter.drawLine(QPointF(6, top + height - 1), QPointF(6 + sum(widths), top + height - 1))
 
 
 class PanelView(QWidget):

@@ -156,7 +156,7 @@ class Plane(Plot):
         presences = scene.presences().tobytes()
         if self._points is None or self._points[:2] != (key, presences):
             in_view = int(np.count_nonzero(inside(scene.points, lens.extent)))
-            radius = point_radius(in_view) * look.scale * min(1, lens.box.width() / look.scale / 560) ** 0.5
+            radius = look.scale * point_radius(in_view, lens.box.width() / look.scale, lens.box.height() / look.scale)
             pixmap = QPixmap((lens.box.size() * ratio).toSize())
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(Qt.GlobalColor.transparent)

@@ -146,7 +146,9 @@ class ImportDialog(QDialog):
             self.summary.setText(f"{size}: {listed(name[:30] for name in data.classes)}")
         notes = "\n".join(reading.notes if reading else [attempt.problem[:1].upper() + attempt.problem[1:] + "."])
         # The command line's options are the lists above.
-        self.notes.setPlainText(re.sub(r" \(--\w+\)| with --[-\w, ]+", "", notes) or "Every row was read.")
+        self.notes.setPlainText(
+            re.sub(r" \(--\w+\)|(; choose others)? with --[-\w, ]+", "", notes) or "Every row was read."
+        )
 
     def _fill_table(self, roles: dict[int | None, str]) -> None:
         lines, rows = list(self.attempt.rows), [row[:PREVIEW_COLUMNS] for row in self.attempt.rows.values()]
@@ -157,11 +159,11 @@ class ImportDialog(QDialog):
         self.table.setColumnCount(width)
         self.table.setHorizontalHeaderLabels([TITLES[roles[at]] if at in roles else "" for at in range(width)])
         self.table.setVerticalHeaderLabels([str(line) for line in lines])
-        first = self.attempt.layout.first_line if self.attempt.layout else 0
+        used = set(self.attempt.reading.lines[:PREVIEW_ROWS].tolist() if self.attempt.reading else ())
         for line, texts in enumerate(rows):
             for at, text in enumerate(texts):
                 self.table.setItem(line, at, item := QTableWidgetItem(text[:200]))
-                if at in roles and lines[line] >= first:
+                if at in roles and lines[line] in used:
                     item.setBackground(tint)
 
     def done(self, result: int) -> None:

@@ -25,6 +25,9 @@ class Presence(Enum):
     SOLID = auto()
 
 
+PRESENCES = {"ghost": Presence.GHOST, "faded": Presence.FADED}
+
+
 class Swatch(NamedTuple):
     """One legend entry. It shows a mark, or else one of the plane's own features, named by `key`."""
 
@@ -36,6 +39,7 @@ class Swatch(NamedTuple):
 FEATURES = {
     "query": "query",
     "ghost": "not kept",
+    "faded": "set aside",
     "tie": "rejected: tie",
     "far": "rejected: too far",
     "former": "boundary before",
@@ -95,7 +99,10 @@ class Scene:
         """Everything but the classes. `rejections` are those of "tie" and "far" that are in the picture."""
         backdrop = self.frame.backdrop
         present = {key: getattr(backdrop, key) is not None for key in ("former", "truth", "shades", "rival")}
-        present |= {"query": self.query is not None, "ghost": not self._mask(self.frame.alive).all()}
+        presences = self.presences()
+        present |= {key: (presences == presence.value).any() for key, presence in PRESENCES.items()}
+        present["faded"] &= (presences == Presence.SOLID.value).any()
+        present["query"] = self.query is not None
         keys = {*rejections, *(key for key, is_there in present.items() if is_there)}
         return [*(Swatch(name, key) for key, name in FEATURES.items() if key in keys), *legend_of(self.frame.marks)]
 
@@ -109,9 +116,10 @@ def inside(points: Array, extent: Extent) -> Array:
     return (x >= extent[0]) & (x <= extent[1]) & (y >= extent[2]) & (y <= extent[3])
 
 
-def point_radius(count: int) -> float:
-    """In screen pixels. The more points there are, the smaller they get."""
-    return float(np.clip(round(2 * 4.6 * (200 / max(count, 1)) ** 0.2) / 2, 1.5, 6))
+def point_radius(count: int, width: float, height: float) -> float:
+    """In screen pixels, as is the plane's size. More points, or less room, make them smaller."""
+    shrinking = min(1, width / 560, height / 400) ** 0.5
+    return float(np.clip(round(2 * 4.6 * (200 / max(count, 1)) ** 0.2) / 2, 1.5, 6)) * shrinking
 
 
 def dots_look(mark: Dots, theme: Theme, styles: tuple[int, ...]) -> tuple[Array, str]:
@@ -123,7 +131,7 @@ def dots_look(mark: Dots, theme: Theme, styles: tuple[int, ...]) -> tuple[Array,
 
 def dashes_of(mark: Lines, theme: Theme) -> tuple[float, ...]:
     """On and off lengths in line widths."""
-    return (3.5, 2.5) if mark.dashed else theme.dashes.get(mark.role, ())
+    return theme.dashes.get(mark.role, (3.5, 2.5) if mark.dashed else ())
 
 
 def is_underlay(mark: Mark) -> bool:

@@ -139,7 +139,7 @@ DARK = Theme(
     ink="#e8ecf2",
     accent="#4d8ff0",
     classes=_ON_DARK,
-    roles=_roles("#e8ecf2", "#66717f", "#ff5fbf", "#b4ccff", "#4fe08a", "#939daa", "#ff6b5e", "#b592ff"),
+    roles=_roles("#e8ecf2", "#66717f", "#ff5fbf", "#c4e6ff", "#4fe08a", "#939daa", "#ff6b5e", "#ab7fff"),
     tint=0.22,
     dashes={},
 )

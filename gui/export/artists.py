@@ -17,7 +17,7 @@ from algorithms.steps.frame import SHADES, Areas, Backdrop, Dots, Lines, Mark, R
 from algorithms.steps.stage import TIE, TOO_FAR
 from algorithms.steps.timeline import Steps
 
-from ..drawing.scene import Presence, Swatch, dashes_of, dots_look, is_underlay
+from ..drawing.scene import PRESENCES, Presence, Swatch, dashes_of, dots_look, is_underlay
 from ..drawing.theme import AREA_OPACITY, DISC, FADED_OPACITY, LINE_WIDTHS, QUERY, SHAPES, Theme, mixed
 from .outlines import Tracer
 
@@ -47,7 +47,7 @@ class Pen:
         if presence is Presence.GHOST:
             look = {"markerfacecolor": "none", "markeredgecolor": to_rgba(edge, 0.55)}
         elif presence is Presence.FADED:
-            look = {"markerfacecolor": to_rgba(colour, FADED_OPACITY), "markeredgecolor": to_rgba(edge, FADED_OPACITY)}
+            look = {"markerfacecolor": to_rgba(colour, FADED_OPACITY), "markeredgecolor": to_rgba(edge, 0.36)}
         return self._symbols(
             xy, SHAPES[style], radius, markeredgewidth=0.17 * radius * self.unit, zorder=POINTS, **look
         )
@@ -76,10 +76,11 @@ class Pen:
             outline, colour = dots_look(mark, self.theme, self.styles)
             look: dict[str, Any] = {"markerfacecolor": colour, "markeredgewidth": 0}
             if mark.shape == "ring":
+                weight = 0.55 if self.theme.dashes and mark.role is Role.ACTIVE else 0.3
                 look = {
                     "markerfacecolor": "none",
                     "markeredgecolor": colour,
-                    "markeredgewidth": 0.3 * radius * self.unit,
+                    "markeredgewidth": weight * radius * self.unit,
                 }
             elif mark.of_class is not None:
                 look |= {"markeredgecolor": mixed(colour, self.theme.ink, 0.4), "markeredgewidth": 0.6 * self.unit}
@@ -142,6 +143,6 @@ class Pen:
             star = self.query(origin)
             star.set_markersize(16 * self.unit)
             return star
-        if swatch.key == "ghost":
-            return self.points(origin, self.styles[0], Presence.GHOST, 4.5)
+        if swatch.key in PRESENCES:
+            return self.points(origin, self.styles[0], PRESENCES[swatch.key], 4.5)
         return Line2D([], [], **self._boundary(swatch.key))

@@ -16,7 +16,7 @@ from PIL import Image
 
 from algorithms.errors import InputError
 from algorithms.geometry import Grid
-from algorithms.steps.frame import Frame, Panel
+from algorithms.steps.frame import Frame, Panel, Table
 from algorithms.steps.timeline import Progress, Steps
 
 from ..document.outcome import Outcome, pipeline_title, verdict_line
@@ -31,6 +31,7 @@ from .typesetting import print_style, shortened, width_of, wrapped
 
 POINTS_PER_MM = 72 / 25.4
 MAP_PIXELS_PER_MM, MOST_MAP_PIXELS = 14, 2000
+HEADING = 0.8
 
 
 @dataclass
@@ -41,7 +42,13 @@ class Survey:
     swatches: dict[str, Swatch] = field(default_factory=dict)
     panels: int = 0
     boards: int = 0
+    matrix: tuple[int, int] = (0, 0)
+    """The rows and columns of the largest table on a board."""
     headings: list[tuple[str, str]] = field(default_factory=list)
+
+
+def _caption(outcome: Outcome, frame: Frame) -> str:
+    return f"In {outcome.active + 1}: {frame.caption}" if len(outcome.lanes) > 1 else frame.caption
 
 
 def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Steps[Survey]:
@@ -49,18 +56,22 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Step
     for done, step in enumerate(steps):
         yield Progress(done / len(steps))
         frame = yield from outcome.lane.timeline.full_frame(step)
-        found.captions.add(frame.caption)
+        found.captions.add(_caption(outcome, frame))
         found.panels, found.boards = max(found.panels, len(frame.panels)), max(found.boards, len(frame.board))
+        sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
+        found.matrix = max([found.matrix, *sizes])
         for each in outcome.frames(frame):
             rejections, regions = [], each.backdrop.classes
             if regions is not None and regions is not looked_at and (done < 8 or done == len(steps) - 1):
                 looked_at, picture = regions, (yield from regions.paint(grid))
                 rejections = [key for label, key in REJECTIONS.items() if (picture == label).any()]
             found.swatches |= {swatch.name: swatch for swatch in Scene(outcome.document, each).legend(rejections)}
-    for lane in outcome.lanes if len(outcome.lanes) > 1 else ():
+    for number, lane in enumerate(outcome.lanes if len(outcome.lanes) > 1 else (), start=1):
         if lane.model:
             scores = yield from lane.model.scores()
-            found.headings.append((pipeline_title(lane.model.pipeline), verdict_line(lane.model, scores)))
+            found.headings.append(
+                (f"{number}. {pipeline_title(lane.model.pipeline)}", verdict_line(lane.model, scores))
+            )
     return found
 
 
@@ -97,6 +108,7 @@ class Sheet:
         self._chrome: tuple[bool, object] | None = None
         self._is_turned = False
         self._slots: list[Box] = []
+        self._table_slot: Box | None = None
         self._side: Box | None = None
         with print_style(self.missing):
             self._lay_out(found)
@@ -121,15 +133,21 @@ class Sheet:
             raise InputError("there is no diagram, chart or table at this step; export the plane")
         planes: list[Box] = []
         if found.boards or style.content == "panels":
-            count = found.boards + found.panels * (style.content != "plane")
+            has_wide_table = found.matrix[1] > 7
+            count = found.boards + found.panels * (style.content != "plane") - has_wide_table
             columns = 1 if count == 1 or page.width < 36 * em else 2
             body = page._replace(height=ceil(count / columns) * max(16 * em, 0.62 * page.width / columns))
             self._slots = _cells(body, count, columns, em)
+            if has_wide_table:
+                self._table_slot = page._replace(top=body.top + body.height, height=(found.matrix[0] + 3) * 1.25 * em)
+                body = body._replace(height=body.height + self._table_slot.height)
         else:
-            side = 0.38 * page.width if style.content == "both" and found.panels else 0
-            planes, headings, height = self._plane_boxes(page.inset(0, 0, side and side + em, 0), found)
-            body = page._replace(height=max(height, 12.5 * em * found.panels if side else 0))
-            self._side = body.inset(body.width - side, 0, 0, 0) if side else None
+            panels_height = 12.5 * em * found.panels * (style.content == "both")
+            side = 0.38 * page.width if panels_height and page.width > 42 * em else 0
+            area = page._replace(width=page.width - side - em, height=panels_height) if side else page
+            planes, headings, height = self._plane_boxes(area, found)
+            body = page._replace(height=max(height, panels_height) if side else height + panels_height)
+            self._side = body.inset(body.width - side, 0, 0, 0) if side else body.inset(0, height, 0, 0)
 
         data = self.outcome.document.data
         entries: list[tuple[str, Artist]] = []
@@ -151,7 +169,7 @@ class Sheet:
             self.planes.append(framed_axes(self.figure, self.pen, box))
             self.planes[-1].set(xlim=self.extent[:2], ylim=self.extent[2:])
             for line, text in enumerate(reversed(headings[number]), start=1):
-                write(self.figure, self.pen, box.left, box.top - (line * LINE * SMALL + 0.1) * em, text, SMALL)
+                write(self.figure, self.pen, box.left, box.top - (line * LINE * HEADING + 0.1) * em, text, HEADING)
         self._label_axes(Scene(self.outcome.document, Frame("")))
 
     def _plane_boxes(self, area: Box, found: Survey) -> tuple[list[Box], list[list[str]], float]:
@@ -159,6 +177,8 @@ class Sheet:
         em, lanes = self.em, len(self.outcome.lanes)
         (left, right, bottom, top), aspect = self.viewpoint.extent, self.viewpoint.aspect
         shape = min(max((top - bottom) / (right - left) / aspect, 0.5), 1.0) if aspect else 0.72
+        if lanes == 1:  # as tall as the panels beside it
+            shape = max(shape, min(1.2, (area.height - 3.4 * em) / (area.width - 4.5 * em)))
         self.extent = widened(self.viewpoint.extent, aspect, shape) if aspect else self.viewpoint.extent
 
         formatter = ScalarFormatter()
@@ -166,22 +186,29 @@ class Sheet:
         formatter.axis.set_view_interval(*self.extent[2:])  # type: ignore[union-attr]
         ticks = formatter.format_ticks(list(MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(*self.extent[2:])))
         margin = (SMALL * max(map(width_of, ticks)) + 2.2) * em
-        columns = 1 if lanes == 1 else 2
-        width = (area.width - em * (columns - 1)) / columns - margin - 0.7 * em
+        # The planes share their axes, which are labelled only on the outside.
+        columns, rows = min(lanes, 2), ceil(lanes / 2)
+        width = (area.width - margin - 0.7 * em - em * (columns - 1)) / columns
         headings = [
-            [line for text in pair for line in wrapped(text, width / em / SMALL)] for pair in found.headings
+            [line for text in pair for line in wrapped(text, width / em / HEADING)] for pair in found.headings
         ] or [[]]
-        above = (max(map(len, headings)) * LINE * SMALL + (1.0 if formatter.get_offset() else 0.3)) * em
-        height = ceil(lanes / columns) * (above + shape * width + 3.1 * em)
-        cells = _cells(area._replace(height=height), lanes, columns, em)
-        return [Box(cell.left + margin, cell.top + above, width, shape * width) for cell in cells], headings, height
+        above = (max(map(len, headings)) * LINE * HEADING + (1.0 if formatter.get_offset() else 0.3)) * em
+        pitch = above + shape * width + 0.8 * em
+        boxes = [
+            Box(area.left + margin + at % 2 * (width + em), area.top + above + at // 2 * pitch, width, shape * width)
+            for at in range(lanes)
+        ]
+        return boxes, headings, rows * pitch + 2.3 * em
 
     def _label_axes(self, scene: Scene) -> None:
         self._is_turned = scene.frame.turn is not None
         for number, axes in enumerate(self.planes):
             shown = scene if number == self.outcome.active else Scene(scene.document, Frame(""))
             room = np.array(axes.bbox.size) * 72 / self.figure.dpi / self.em
-            axes.set(xlabel=shortened(shown.axes[0], room[0]), ylabel=shortened(shown.axes[1], room[1]))
+            is_lowest, is_left = number + 2 >= len(self.planes), number % 2 == 0
+            axes.set_xlabel(shortened(shown.axes[0], room[0]) if is_lowest else "")
+            axes.set_ylabel(shortened(shown.axes[1], room[1]) if is_left else "")
+            axes.tick_params(labelbottom=is_lowest, labelleft=is_left)
             axes.tick_params(labelcolor="none" if shown.frame.turn else self.pen.theme.muted)
 
     def show(self, frame: Frame) -> Steps[None]:
@@ -202,24 +229,23 @@ class Sheet:
                 place(axes, artists)
                 self._fleeting += artists
             panels: tuple[Panel, ...] = frame.board + frame.panels * (self.style.content != "plane")
-            slots = self._slots if self._side is None else _stacked(self._side, [panel.weight for panel in panels])
-            for panel, box in zip(panels, slots, strict=False):
+            slots = [*self._slots] if self._side is None else _stacked(self._side, [panel.weight for panel in panels])
+            for panel in panels:
+                is_wide = isinstance(panel, Table) and len(panel.header) > 7
+                box = self._table_slot if is_wide and self._table_slot else slots.pop(0)
                 self._fleeting += draw_panel(self.figure, self.pen, panel, box)
             box = self._caption_box
-            for number, line in enumerate(
-                wrapped(frame.caption, box.width / self.em) if self.style.caption == "on" else ()
-            ):
+            lines = wrapped(_caption(self.outcome, frame), box.width / self.em) if self.style.caption == "on" else []
+            for number, line in enumerate(lines):
                 self._fleeting.append(write(self.figure, self.pen, box.left, box.top + number * LINE * self.em, line))
 
     def _foreground(self, scene: Scene) -> list[Artist]:
-        pen, plane_width = self.pen, self.planes[0].bbox.width * 72 / self.figure.dpi
-        radius = (
-            point_radius(int(inside(scene.points, self.extent).sum())) * min(1, plane_width / pen.unit / 600) ** 0.5
-        )
+        pen, size = self.pen, np.array(self.planes[0].bbox.size) * 72 / self.figure.dpi / self.pen.unit
+        radius = point_radius(int(inside(scene.points, self.extent).sum()), *size)
         artists: list[Artist] = [pen.points(xy, style, presence, radius) for presence, style, xy in scene.groups()]
         artists += [artist for mark in scene.frame.marks for artist in pen.mark(mark, radius)]
         if self.viewpoint.numbered:
-            artists += [pen.text(scene.points[row], f" {row}", 0.75) for row in scene.numbered(self.extent)]
+            artists += [pen.text(scene.points[row], f"  {row}", 0.75) for row in scene.numbered(self.extent)]
         return artists if scene.query is None else [*artists, pen.query(scene.query)]
 
     def image(self) -> Image.Image:

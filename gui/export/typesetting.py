@@ -27,6 +27,7 @@ def print_style(missing: set[str] | None = None) -> Iterator[None]:
     style = {key: value for key, value in dict.items(rcParamsDefault) if key != "backend"} | {
         "font.family": families(),
         "text.parse_math": False,
+        "text.hinting": "no_hinting",  # hinted text is wider than measured, by an amount that depends on the dpi
         "pdf.fonttype": 42,
         "svg.hashsalt": "boundarylab",
         "axes.formatter.limits": (-4, 7),

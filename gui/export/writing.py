@@ -99,6 +99,7 @@ class Export:
         theme = sheet.pen.theme
         exact = [theme.paper, *theme.roles.values()]
         exact += [colour for style in sheet.pen.styles for colour in (theme.classes[style], theme.region(style))]
+        exact = [colour for colour in exact if colour == theme.paper or min(bytes.fromhex(colour[1:])) < 248]
         strip = Image.frombytes("RGB", (width, height * len(samples)), b"".join(each.tobytes() for each in samples))
         palette = strip.quantize(255 - len(exact), Image.Quantize.FASTOCTREE)
         wanted = np.frombuffer(bytes.fromhex("".join(exact).replace("#", "")), np.uint8).reshape(-1, 3)

@@ -19,9 +19,9 @@ class CodeView(QWidget):
     def _line_height(self) -> int:
         return round(18 * self.look.scale)
 
-    def show_code(self, code: tuple[str, ...], line: int | None, is_cramped: bool) -> None:
-        """When the charts need the room, only the lit line shows."""
-        if is_cramped:
+    def show_code(self, code: tuple[str, ...], line: int | None, room: float) -> None:
+        """When the charts leave too little room, only the lit line shows."""
+        if len(code) * self._line_height > room:
             code, line = ((), None) if line is None else ((code[line].strip(),), 0)
         self.code, self.line = code, line
         self.setAccessibleDescription("" if line is None else code[line])

@@ -5,6 +5,7 @@ from math import floor, log10
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QSizePolicy, QSlider, QWidget
 
 from algorithms.errors import InputError
@@ -29,6 +30,7 @@ class NumberBox(QAbstractSpinBox):
         super().__init__()
         self.parameter = parameter
         self.value: float | None = None
+        self._was_clicked = False
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.editingFinished.connect(self._finish)
 
@@ -41,6 +43,16 @@ class NumberBox(QAbstractSpinBox):
             typed = self.text()
             self.show_value(self.value)
             self.entered.emit(typed)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._was_clicked = event.reason() == Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        # Enter gives the keys back to playback, unless that would lose the place of someone who is tabbing.
+        if self._was_clicked and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.clearFocus()
 
     def first_value(self) -> float:
         """For a parameter that is being switched on."""
@@ -138,6 +150,7 @@ class Form(QWidget):
         if type(settings) is not type(self.settings):
             self.settings = None
             while (item := self._grid.takeAt(0)) and (widget := item.widget()):
+                widget.clearFocus()  # or Qt would pass it to some button
                 widget.hide()
                 widget.deleteLater()
             parameters = settings.parameters() if settings else {}

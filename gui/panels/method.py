@@ -69,6 +69,7 @@ class MethodPanel(QWidget):
             menu.addSeparator()
             for kind in kinds:
                 menu.addAction(kind.title, partial(self.insert, kind.name))
+        menu.aboutToHide.connect(lambda: self.add.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
         self.add.setMenu(menu)
         self.up = icon_button(look, "up", "Move this stage earlier", lambda: self.shift(-1))
         self.down = icon_button(look, "down", "Move this stage later", lambda: self.shift(1))

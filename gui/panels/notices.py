@@ -5,6 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
+from algorithms.steps.words import listed
+
 from ..look import Look
 from ..session import Message, Session
 from .widgets import column, icon_button, label, row, text_button
@@ -21,7 +23,7 @@ class Notices:
     """They float over the plane, so that it never changes size under the pointer."""
 
     def __init__(self, over: QWidget, session: Session, look: Look) -> None:
-        self.over, self.session = over, session
+        self.over, self.session, self._headroom = over, session, 0
         self.hint = label(kind="hint", wrap=True)
         self.hint.setParent(over)
         self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -45,8 +47,13 @@ class Notices:
 
     def _show_hints(self) -> None:
         outcome = self.session.outcome
-        hints = dict.fromkeys(text for lane in outcome.lanes for text in (lane.refusal, *lane.notes) if text)
-        text = " ".join(hint[0].upper() + hint[1:].removesuffix(".") + "." for hint in hints)
+        hints: dict[str, list[str]] = {}
+        for number, lane in enumerate(outcome.lanes, start=1):
+            for hint in filter(None, (lane.refusal, *lane.notes)):
+                hints.setdefault(hint[0].upper() + hint[1:].removesuffix(".") + ".", []).append(str(number))
+        text = " ".join(
+            hint if len(lanes) >= len(outcome.lanes) else f"In {listed(lanes)}: {hint}" for hint, lanes in hints.items()
+        )
         if not len(outcome.document.data) and outcome.document.mode != "rotation":
             text = "Click to add a point, or choose a sample."
         self.hint.setText(_brief(text))
@@ -83,8 +90,13 @@ class Notices:
         self.box.hide()
         self.place()
 
+    def keep_below(self, headroom: int) -> None:
+        if headroom != self._headroom:
+            self._headroom = headroom
+            self.place()
+
     def place(self) -> None:
-        top, room = 12, self.over.width() - 90
+        top, room = self._headroom + 12, self.over.width() - 90
         for notice, text in ((self.box, self.text), (self.hint, self.hint)):
             if not notice.isHidden():
                 notice.ensurePolished()

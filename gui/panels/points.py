@@ -77,7 +77,7 @@ class PointsModel(QAbstractTableModel):
         if is_class:
             return data.classes[data.labels[index.row()]]
         value = data.points[index.row(), index.column()]
-        return exact(value) if role == Qt.ItemDataRole.EditRole or len(exact(value)) < 10 else f"{value:.6g}"
+        return exact(value) if role == Qt.ItemDataRole.EditRole or len(exact(value)) < 9 else f"{value:.5g}"
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         place, text = index.row(), str(value).strip()
@@ -130,6 +130,8 @@ class DataPanel(QWidget):
         self.table.setWordWrap(False)
         self.table.setMinimumHeight(110)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Interactive)
+        self.table.setColumnWidth(2, 80)
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -160,7 +162,7 @@ class DataPanel(QWidget):
     def _refresh(self) -> None:
         if self.isVisible():
             sample = self.session.document.data.sample
-            self.source.setText(sample.title if sample else "Your points")
+            self.source.setText(sample.title if sample else "Points")
             self.source.setToolTip(f"{sample.summary()} Changing a setting draws the points afresh." if sample else "")
             self.form.show_settings(sample)
             self.model.refresh()

@@ -96,6 +96,7 @@ class Files(QObject):
         self.window.stage.notices.dismiss()
         self.window.stage.look_from(viewpoint)
         self.window.player.open_at(viewpoint.step)
+        self.window.stage.plane.setFocus()
         self._lesson_data = None
         self._name(name, path)
 

@@ -4,13 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QTabWidget, QWidget
 
 import resources
 
-from ..canvas.plane import Plane
 from ..canvas.tools import Tools
 from ..document.model import Document
 from ..document.sources import first_document
@@ -27,6 +26,7 @@ from ..player import Player
 from ..session import Session
 from .actions import Actions
 from .files import Files
+from .keyboard import is_for_a_control, tab_order
 from .recovery import Recovery
 from .stage import Stage
 
@@ -34,15 +34,8 @@ if TYPE_CHECKING:
     from ..dialogs.export_dialog import ExportDialog
 
 LEFT_WIDTH, SIDE_WIDTH = 284, 330
-CONTROL_KEYS = (
-    Qt.Key.Key_Space,
-    Qt.Key.Key_Left,
-    Qt.Key.Key_Right,
-    Qt.Key.Key_Up,
-    Qt.Key.Key_Down,
-    Qt.Key.Key_Home,
-    Qt.Key.Key_End,
-)
+FIRST_SIZE = QSize(1280, 720)
+TITLE_BAR = QSize(0, 32)
 
 
 def _scrolling(panel: QWidget) -> QScrollArea:
@@ -74,7 +67,8 @@ class MainWindow(QMainWindow):
 
         self.setWindowIcon(QIcon(str(resources.icon("app"))))
         self.setAcceptDrops(True)
-        self.resize(1280, 720)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere else takes the keys back from a field
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - TITLE_BAR))
         geometry = self.settings.value("geometry")
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
@@ -103,15 +97,15 @@ class MainWindow(QMainWindow):
         self.showing.addWidget(self.stage.side)
         self.showing.setStretchFactor(0, 2)
         self.showing.setStretchFactor(1, 1)
-        self.showing.setSizes([1280 - LEFT_WIDTH - SIDE_WIDTH, SIDE_WIDTH])
-        right, layout = QWidget(), column(self.lesson, self.showing, gap=0)
+        self.showing.setSizes([FIRST_SIZE.width() - LEFT_WIDTH - SIDE_WIDTH, SIDE_WIDTH])
+        self.right, layout = QWidget(), column(self.lesson, self.showing, gap=0)
         layout.setStretchFactor(self.showing, 1)
-        right.setLayout(layout)
+        self.right.setLayout(layout)
         middle = QSplitter(handleWidth=1, childrenCollapsible=False)
         middle.addWidget(self.left)
-        middle.addWidget(right)
+        middle.addWidget(self.right)
         middle.setStretchFactor(1, 1)
-        middle.setSizes([LEFT_WIDTH, 1280 - LEFT_WIDTH])
+        middle.setSizes([LEFT_WIDTH, FIRST_SIZE.width() - LEFT_WIDTH])
         centre, layout = QWidget(), column(middle, self.transport, gap=0)
         layout.setStretchFactor(middle, 1)
         centre.setLayout(layout)
@@ -181,14 +175,18 @@ class MainWindow(QMainWindow):
         self.session.when_ready(lambda: copy_figure(self, self.export_style))
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            # Someone who has tabbed to a control means Space and the arrows for it, and not for playback.
-            focus = QApplication.focusWidget()
-            is_plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-            if event.key() in CONTROL_KEYS and is_plain and focus is not None and not isinstance(focus, Plane):
-                event.accept()
-                return True
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and is_for_a_control(event):
+            event.accept()
+            return True
         return super().event(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order, focus = tab_order((self.commands.toolbar, self.left, self.right, self.transport)), self.focusWidget()
+        order = order if forwards else order[::-1]
+        if order:
+            following = order[(order.index(focus) + 1) % len(order) if focus in order else 0]
+            following.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
+        return bool(order)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

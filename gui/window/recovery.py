@@ -31,6 +31,10 @@ def _lock_for(path: Path) -> QLockFile:
     return lock
 
 
+def _name_key(path: Path) -> str:
+    return f"recovery/{path.stem}"
+
+
 class Recovery(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
@@ -52,6 +56,7 @@ class Recovery(QObject):
             self._schedule()
             return
         document, viewpoint = self.session.document, self.window.viewpoint
+        self.window.settings.setValue(_name_key(self.path), self.window.files.name)
 
         def write() -> Steps[None]:
             try:
@@ -73,6 +78,7 @@ class Recovery(QObject):
     def close(self) -> None:
         self._timer.stop()
         self._remove()
+        self.window.settings.remove(_name_key(self.path))
         self._lock.unlock()
 
     def _orphans(self) -> Iterator[Path]:
@@ -93,10 +99,13 @@ class Recovery(QObject):
             path.unlink()
         elif answer == buttons.Yes:
             try:
-                self.window.files.adopt(*storage.load(read_bytes(path)), "Recovered")
+                name = str(self.window.settings.value(_name_key(path), "Recovered"))
+                self.window.files.adopt(*storage.load(read_bytes(path)), name)
             except InputError as error:
                 self.session.report(InputError(f"{path}: {error}"))
                 return
             self.session.history.resetClean()
             self._lock.tryLock(0)
             path.replace(self.path)
+        if not path.exists():
+            self.window.settings.remove(_name_key(path))

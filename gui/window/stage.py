@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from algorithms.arrays import Array
 from algorithms.geometry import Extent
-from algorithms.steps.frame import Mark, Role, rings
+from algorithms.steps.frame import Frame, Mark, Role, rings
 from algorithms.steps.words import place
 
 from ..canvas.legend import Legend
@@ -25,6 +25,8 @@ from ..panels.notices import Notices
 from ..panels.widgets import FittedText, column, on_paper, row
 from ..player import Player
 from ..session import Session
+
+LEAST_PANEL_HEIGHT = 122
 
 
 class Pane(QWidget):
@@ -47,6 +49,14 @@ class Side(QWidget):
         self.setLayout(layout)
         self.setMinimumWidth(240)
         on_paper(self)
+        self.look, self._frame = look, Frame("")
+
+    def show_code(self, frame: Frame) -> None:
+        self._frame, needed = frame, LEAST_PANEL_HEIGHT * self.look.scale * sum(each.weight for each in frame.panels)
+        self.code.show_code(frame.code, frame.line, self.height() - self.counters.height() - needed)
+
+    def resizeEvent(self, _: object) -> None:
+        self.show_code(self._frame)
 
 
 class Stage(QWidget):
@@ -157,12 +167,13 @@ class Stage(QWidget):
                 pane.plane.show_scene(scenes[number], styles, is_worked_out=True)
         self.board.show_panels(frame.board, styles)
         self.side.setVisible(len(scenes) == 1)
-        self.side.code.show_code(frame.code, frame.line, is_cramped=len(frame.panels) * self.look.scale > 2.5)
+        self.side.show_code(frame)
         self.side.panels.show_panels(frame.panels if len(scenes) == 1 else (), styles)
         self.side.counters.say("   ·   ".join(f"{name}: {value}" for name, value in frame.counters))
         self._light("", ())
         self._show_headings()
         self._show_legend()
+        self.notices.keep_below(2 * self.panes[0].title.height() if len(scenes) > 1 else 0)
 
     def _show_headings(self) -> None:
         outcome, session = self.session.outcome, self.session

@@ -54,7 +54,7 @@ def test_bad_input_names_its_cause(points, labels, stages, message):
 
 def test_bad_queries_and_maps_are_refused():
     model = algorithms.fit([(0, 0)], ["A"], "axis-tree")
-    with pytest.raises(InputError, match="query 0"):
+    with pytest.raises(InputError, match="the query is at"):
         model.predict([(np.inf, 0)])
     with pytest.raises(InputError, match="xmin < xmax"):
         model.decision_map((1, 0, 0, 1), (5, 5))

@@ -22,7 +22,9 @@ os._exit(0)
 OUR_WINDOW = """
 import os, main
 from gui.canvas.plane import Plane
-paint = Plane.paint_content
+from gui.window.main_window import MainWindow
+paint, show = Plane.paint_content, MainWindow.show
+MainWindow.show = lambda window: (window.resize(1280, 720), show(window))
 Plane.paint_content = lambda plane, painter: (paint(plane, painter), plane.picture and os._exit(0))
 main.main([])
 """
@@ -43,6 +45,7 @@ class Driver:
 
         self.application = QApplication([])
         self.window = MainWindow(Document.of(sample_data(sample)).with_query((0.1, 0.2)).with_pipeline((stage,)))
+        self.window.resize(1280, 720)
         self.window.show()
         self.session, self.plane, self.holds = self.window.session, self.window.stage.plane, []
         self.settle()

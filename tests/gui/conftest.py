@@ -110,6 +110,8 @@ def start(qtbot, qapp, answers, tmp_path, monkeypatch):
     def start(document=None):
         user = User(qtbot, MainWindow(document))
         user.faults = faults
+        if not user.window.settings.contains("geometry"):
+            user.window.resize(1280, 720)  # the offscreen display is narrower
         user.session.told.connect(lambda message: "went wrong" in message.text and faults.append(message.text))
         users.append(user)
         with qtbot.waitActive(user.window):

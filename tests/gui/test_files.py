@@ -73,8 +73,11 @@ def test_unsaved_work_is_recovered_only_after_a_crash(start, answers):
     assert not answers.questions
 
     shutil.copy(copy, copy.with_stem("left-by-a-crash"))
+    other.window.settings.setValue("recovery/left-by-a-crash", "homework.csv")
+    assert user.window.settings.value(f"recovery/{copy.stem}") == "Untitled"
     other.window.recovery.offer()
     other.settle()
+    assert other.window.files.name == "homework.csv"
     assert np.array_equal(other.document.data.points, user.document.data.points) and other.window.isWindowModified()
     answers.button = Button.Discard
     assert user.window.close() and other.window.close() and not list(copy.parent.iterdir())

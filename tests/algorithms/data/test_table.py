@@ -173,3 +173,9 @@ def test_anything_gives_points_or_one_clear_line(content):
         assert len(str(error).splitlines()) == 1
     else:
         assert len(points) == len(labels) > 0 and np.isfinite(points).all()
+
+
+@pytest.mark.parametrize("names", [("+1", "1"), ("Cat", "cat")])
+def test_lookalike_classes_stay_apart_and_are_pointed_out(names):
+    reading = read_table("x,y,label\n0,0,{}\n1,1,{}\n".format(*names))
+    assert reading.data.classes == names and "separate classes" in reading.notes[0]

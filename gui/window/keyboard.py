@@ -1,0 +1,42 @@
+"""Which control the keys go to."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+CONTROL_KEYS = (
+    Qt.Key.Key_Space,
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Right,
+    Qt.Key.Key_Up,
+    Qt.Key.Key_Down,
+    Qt.Key.Key_Home,
+    Qt.Key.Key_End,
+)
+
+
+def _is_control(widget: QWidget) -> bool:
+    takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+    return bool(takes_tab) and widget.isVisible() and widget.isEnabled() and widget.focusProxy() is None
+
+
+def is_for_a_control(event: QKeyEvent) -> bool:
+    """Someone who has tabbed to a control means Space and the arrows for it, and not for playback."""
+    focus, is_plain = QApplication.focusWidget(), not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+    return event.key() in CONTROL_KEYS and is_plain and focus is not None and _is_control(focus)
+
+
+def tab_order(regions: Sequence[QWidget]) -> list[QWidget]:
+    """Region by region, in reading order. Qt's own order is that of creation, and forms are rebuilt all the time."""
+    order: list[QWidget] = []
+    for region in regions:
+        controls = [each for each in region.findChildren(QWidget) if _is_control(each)]
+        corners = {each: each.mapTo(region, QPoint()) for each in controls}
+        while controls:
+            first_bottom = min(corners[each].y() + each.height() for each in controls)
+            line = [each for each in controls if corners[each].y() < first_bottom - 2] or controls
+            order += sorted(line, key=lambda each: corners[each].x())
+            controls = [each for each in controls if each not in line]
+    return order
