@@ -108,16 +108,32 @@ def spokes(centre: Array, ends: Array) -> Array:
     return np.stack(np.broadcast_arrays(centre, ends.reshape(-1, 2)), axis=1)
 
 
-def cut(polygon: Array, normal: Array, threshold: float) -> tuple[Array, Array]:
-    """The part of a convex polygon where normal·x ≤ threshold, and the chord along the cut ([0 or 1, 2, 2])."""
-    side = (polygon @ normal - threshold).tolist()
-    corners, crossings = [], []
+def cut(polygon: Array, normal: Array, threshold: float) -> Array:
+    """The part of a convex polygon where normal·x ≤ threshold."""
+    side, corners = (polygon @ normal - threshold).tolist(), []
     for here in range(len(polygon)):
         after = (here + 1) % len(polygon)
         if side[here] <= 0:
             corners.append(polygon[here])
         if (side[here] <= 0) != (side[after] <= 0):
-            share = side[here] / (side[here] - side[after])
-            crossings.append(polygon[here] + share * (polygon[after] - polygon[here]))
-            corners.append(crossings[-1])
-    return np.reshape(corners, (-1, 2)), np.reshape(crossings[:2], (-1, 2, 2))
+            corners.append(polygon[here] + side[here] / (side[here] - side[after]) * (polygon[after] - polygon[here]))
+    return np.array(corners).reshape(-1, 2)
+
+
+def chords(normals: Array, thresholds: Array, box: Extent, walls: Array, limits: Array) -> Array:
+    """The parts of lines normal·x = threshold that are in a box and have wall·x ≤ limit, shaped [chord, 2, 2].
+
+    Normals are shaped [axis, line], and walls [axis, wall, line].
+    """
+    sides = np.array([(-1, 1, 0, 0), (0, 0, -1, 1)])[..., None]
+    walls = np.concatenate([np.broadcast_to(sides, (2, 4, walls.shape[2])), walls], axis=1)
+    limits = np.vstack([np.broadcast_to(sides.sum(axis=0) * np.array(box)[:, None], (4, limits.shape[1])), limits])
+    centre, lengths = np.reshape(box, (2, 2)).mean(axis=1)[:, None], np.hypot(*normals)
+    with np.errstate(all="ignore"):
+        units = normals / lengths
+        feet, along = centre + units * (thresholds / lengths - (units * centre).sum(axis=0)), units[::-1] * [[-1], [1]]
+        slopes, room = (walls * along[:, None]).sum(axis=0), limits - (walls * feet[:, None]).sum(axis=0)
+        first = np.where(slopes < 0, room / slopes, -np.inf).max(axis=0)
+        last = np.where(slopes > 0, room / slopes, np.inf).min(axis=0)
+        ends = feet + np.array([first, last])[:, None] * along
+    return np.moveaxis(ends, 2, 0)[(lengths > 0) & (first < last) & ((slopes != 0) | (room >= 0)).all(axis=0)]

@@ -140,7 +140,7 @@ def _dresser(stage: Stage, training: Training, reduction: Reduction | None = Non
             frame = frame.in_user_units(training.scale)
         return reduction.annotated(frame) if reduction else frame
 
-    return lambda phase: replace(phase.altered(dress), stage=stage.title)
+    return lambda phase: Phase(phase.count, lambda step: dress(phase.draw(step)), phase.keys, stage.title)
 
 
 def _data_notes(data: Dataset) -> list[str]:

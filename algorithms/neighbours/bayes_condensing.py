@@ -104,7 +104,9 @@ class Condenser:
     def sweep(self, order: Array) -> Steps[list[Trial]]:
         trials: list[Trial] = []
         while len(trials) < len(order):
-            group = order[len(trials) : len(trials) + max(64, int(self.alive.sum()) // 8)]
+            # A group costs one pass over all the points, and each trial one pass over its group.
+            size = int(min((left := self.alive.sum()) / 8, 8 * left**0.5))
+            group = order[len(trials) : len(trials) + max(64, size)]
             for trial in self._try_group(group):
                 trials.append(trial)
                 if len(trials) % 256 == 0:
@@ -127,7 +129,7 @@ class Condenser:
             exposed[some] = _nearest(self.points, rivals, places[some])[0] <= last_keys[some]
 
         watched = np.flatnonzero(exposed)
-        owners, candidates = self.owner[affected[watched]], self.points[inside]
+        owners, candidates = self.owner[affected[watched]], np.asfortranarray(self.points[inside])
         for position in group.tolist():
             label = self.labels[position]
             if self.members[label] == 1:
@@ -137,7 +139,7 @@ class Condenser:
             self.alive[position] = False
             if len(cell):
                 at = watched[cell]
-                keys = EUCLIDEAN.key(candidates[:, None], places[at])
+                keys = EUCLIDEAN.key(candidates, places[at, None]).T
                 keys[~self.alive[inside]] = np.inf
                 keys, heirs = first_ranked(keys, inside[:, None], 1)
                 heirs = first_ranked(np.vstack([keys, last_keys[at]]), np.vstack([heirs, last_resort[at]]), 1)[1][0]

@@ -78,7 +78,7 @@ def _cell(centre: Array, others: Array, everything: Array) -> tuple[Array, Array
     while len(others) and len(polygon):
         nearest = keys.argmin()
         bounding.append(others[nearest])
-        polygon = cut(polygon, others[nearest], keys[nearest] / 2)[0]
+        polygon = cut(polygon, others[nearest], keys[nearest] / 2)
         still_cuts = (polygon @ others.T).max(axis=0, initial=-np.inf) > keys / 2
         still_cuts[nearest] = False
         others, keys = others[still_cuts], keys[still_cuts]

@@ -15,13 +15,24 @@ ROUNDING = 1e-12
 
 
 def first_ranked(keys: Array, names: Array, count: int) -> tuple[Array, Array]:
-    """The `count` smallest of each column by (key, name). Both are shaped [candidate, query]."""
+    """The `count` smallest of each column by (key, name). Both are shaped [candidate, query].
+
+    Infinite keys mark empty places, and come last in any order.
+    """
     if count == 1:
         least = keys.min(axis=0, keepdims=True)
         return least, np.where(keys == least, names, np.iinfo(names.dtype).max).min(axis=0, keepdims=True)
-    names = np.broadcast_to(names, keys.shape)
-    order = np.lexsort((names, keys), axis=0)[:count]
-    return np.take_along_axis(keys, order, 0), np.take_along_axis(names, order, 0)
+    # Non-negative floats sort like their bits, and a plain sort is many times quicker than one that gives an order.
+    names, slot_mask = np.broadcast_to(names, keys.shape), (1 << len(keys).bit_length()) - 1
+    packed = np.ascontiguousarray(keys.T).view(np.int64) & ~slot_mask | np.arange(len(keys))
+    packed.sort(axis=1)
+    packed = np.ascontiguousarray(packed[:, : count + 1].T)
+    order, rough = packed[:count] & slot_mask, packed & ~slot_mask
+    level = np.flatnonzero(((rough[1:] == rough[:-1]) & (rough[1:].view(float) < np.inf)).any(axis=0))
+    if len(level):
+        order[:, level] = np.lexsort((names[:, level], keys[:, level]), axis=0)[:count]
+    places = order * keys.shape[1] + np.arange(keys.shape[1])
+    return keys.take(places), names.take(places)
 
 
 def scan(points: Array, query: Array, count: int, metric: Metric) -> Array:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Generic, TypeVar
@@ -21,9 +21,6 @@ class Phase:
     keys: Callable[[], Iterable[int]] | None = None
     """The steps worth a slide. The last step always is."""
     stage: str = ""
-
-    def altered(self, change: Callable[[Frame], Frame]) -> "Phase":
-        return replace(self, draw=lambda step: change(self.draw(step)))
 
 
 @dataclass(frozen=True)

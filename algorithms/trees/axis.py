@@ -53,9 +53,8 @@ def candidates(growth: Growth, node: int, frame: Frame, normal: Array, axis: str
         return replace(frame, caption=f"No cut across {axis} parts the points of node {node}.")
     cuts, energies = midway(along[valid], along[valid + 1]), energies[valid]
     best, quoted = int(energies.argmin()), cuts - normal @ scale.centre
-    drawn = [growth.across(node, normal, cuts[at]) for at in evenly(len(cuts), MOST_CANDIDATES_DRAWN)]
     marks = (
-        Lines(np.concatenate(drawn), Role.CONTEXT),
+        Lines(growth.across(node, normal, cuts[evenly(len(cuts), MOST_CANDIDATES_DRAWN)]), Role.CONTEXT),
         Lines(growth.across(node, normal, cuts[best]), Role.CANDIDATE, name=f"best cut in {axis}"),
     )
     charted = np.union1d(evenly(len(cuts), MOST_CHARTED), best)

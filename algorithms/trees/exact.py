@@ -141,9 +141,9 @@ class ExactFinder(SplitFinder):
             pivot, normal = sweeps.pivots[rank], sweeps.normals[:, rank]
             fan = growth.level(node)
             others = np.column_stack([fan.x, fan.y])[evenly(len(fan.x), 24)] - pivot
-            turned = [growth.across(node, side, side @ pivot) for side in others[:, ::-1] * (1, -1)]
+            turned = others[:, ::-1] * (1, -1)
             marks = (
-                Lines(np.concatenate(turned), Role.CONTEXT),
+                Lines(growth.across(node, turned.T, turned @ pivot), Role.CONTEXT),
                 Lines(growth.across(node, normal, normal @ pivot), Role.CANDIDATE, name="best line through it"),
                 rings(pivot, Role.ACTIVE, "pivot", size=2.4),
             )

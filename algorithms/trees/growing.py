@@ -15,7 +15,7 @@ from ..steps.timeline import Progress, Steps, quietly
 from .energy import Energy
 from .tree import Tree, project
 
-POINTS_AT_ONCE = 24_000
+POINTS_AT_ONCE = 17_000
 TILTS = 0.5 ** np.arange(12)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array, uniform_from
 from ..geometry import Scale, spokes
@@ -73,19 +74,22 @@ class RotationFinder(SplitFinder):
         self.scale = Scale.standardising(training.points)
         self.per_node = settings.rotate == "node"
         self.by_hand = None if self.per_node else settings.angle
+        self._of_trees = turning(*self._gaussians(np.arange(settings.trees)))
+        if self.by_hand is not None:
+            self._of_trees[0] = by_angle(self.by_hand)
         self.sweep = Later(self._sweep)
 
     def vectors(self, level: Level) -> Array:
         """Two Gaussian vectors for each node, shaped [2, node, 2]. Only these make every angle equally likely."""
         node = (level.depth, level.starts_in_tree) if self.per_node else ()
-        first, second = uniform_from(self.settings.seed, level.trees, *node, np.arange(4)[:, None]).reshape(2, 2, -1)
+        return self._gaussians(level.trees, *node)
+
+    def _gaussians(self, *keys: ArrayLike) -> Array:
+        first, second = uniform_from(self.settings.seed, *keys, np.arange(4)[:, None]).reshape(2, 2, -1)
         return np.sqrt(-2 * np.log1p(-first))[..., None] * by_angle(360 * second)[..., 0]
 
     def rotations(self, level: Level) -> Array:
-        matrices = turning(*self.vectors(level))
-        if self.by_hand is not None:
-            matrices[level.trees == 0] = by_angle(self.by_hand)
-        return matrices
+        return turning(*self.vectors(level)) if self.per_node else self._of_trees[level.trees]
 
     def _best(self, level: Level, rotations: Array) -> Steps[Splits]:
         yield Progress()

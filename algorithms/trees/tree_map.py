@@ -9,34 +9,45 @@ from .tree import Nodes, project
 
 ROOT_SPANS = 6_000
 MOST_COUNTERS = 1_000_000
+COUNTED, SPLIT = 1, 2
 
 
 def tree_map(nodes: Nodes, grid: Grid) -> Steps[Array]:
-    height, width = grid.shape
+    (height, width), cuts = grid.shape, _Cuts(nodes, grid)
+    if len(nodes.roots) == 1:
+        yield Progress()
+        return _one_tree(nodes, cuts, grid.ys)
+    band = max(1, min(ROOT_SPANS // len(nodes.roots), MOST_COUNTERS // (width * nodes.classes)))
     picture = np.empty(grid.shape, np.int8)
-    band = ROOT_SPANS // len(nodes.roots)
-    band = max(1, band if len(nodes.roots) == 1 else min(band, MOST_COUNTERS // (width * nodes.classes)))
-    cuts = _Cuts(nodes, grid)
     for top in range(0, height, band):
         yield Progress(top / height)
-        rows = picture[top : top + band]
-        leaf, row, first, after = _leaf_spans(nodes, cuts, grid.ys[top : top + band])
-        labels, begins = nodes.labels.take(leaf), row * width + first
-        if len(nodes.roots) == 1:
-            order = np.argsort(begins)
-            rows[:] = np.repeat(labels[order].astype(np.int8), (after - first)[order]).reshape(rows.shape)
-            continue
-        # A span adds one vote where it begins and takes it away where it ends.
-        begins += labels * rows.size
-        changes = np.zeros(nodes.classes * rows.size + 1, np.int16)
-        np.add.at(changes, begins, np.int16(1))
-        np.add.at(changes, begins + (after - first), np.int16(-1))
-        votes = changes[:-1].cumsum(dtype=np.int16).reshape(nodes.classes, *rows.shape)
-        rows[:], most = 0, votes[0]
-        for label in range(1, nodes.classes):
-            np.maximum(rows, (votes[label] > most) * np.int8(label), out=rows)
-            most = np.maximum(most, votes[label])
+        picture[top : top + band] = _vote(nodes, cuts, grid.ys[top : top + band])
     return picture
+
+
+def _one_tree(nodes: Nodes, cuts: "_Cuts", ys: Array) -> Array:
+    leaf, row, first, after = _leaf_spans(nodes, cuts, ys)
+    order = np.argsort(row * len(cuts.xs) + first)
+    edges = (row * len(cuts.xs) + np.array([first, after])).T[order].ravel()
+    labels = np.zeros(len(edges) + 1, np.int8)
+    labels[1::2] = nodes.labels[leaf[order]]
+    return np.repeat(labels, np.diff(edges, prepend=0, append=len(ys) * len(cuts.xs))).reshape(len(ys), -1)
+
+
+def _vote(nodes: Nodes, cuts: "_Cuts", ys: Array) -> Array:
+    leaf, row, first, after = _leaf_spans(nodes, cuts, ys)
+    winners = np.zeros((len(ys), len(cuts.xs)), np.int8)
+    # A span adds one vote where it begins and takes it away where it ends.
+    begins = (nodes.labels.take(leaf) - 1) * winners.size + row * len(cuts.xs) + first
+    changes = np.zeros((nodes.classes - 1) * winners.size + 1, np.int16)
+    np.add.at(changes, begins, np.int16(1))
+    np.add.at(changes, begins + (after - first), np.int16(-1))
+    votes = changes[:-1].cumsum(dtype=np.int16).reshape(-1, *winners.shape)
+    most = len(nodes.roots) - votes.sum(axis=0, dtype=np.int16)
+    for label, own in enumerate(votes, start=1):
+        np.maximum(winners, (own > most) * np.int8(label), out=winners)
+        most = np.maximum(most, own)
+    return winners
 
 
 class _Cuts:
@@ -47,6 +58,8 @@ class _Cuts:
         (across, up), reach = nodes.normals, [np.abs(axis).max() for axis in (xs, grid.ys)]
         self.first_child = nodes.left + (across < 0)
         """The child on the side of low x."""
+        self.second_child = nodes.left + (across >= 0)
+        self.fates = np.where(nodes.is_split, SPLIT, COUNTED * (nodes.labels > 0)).astype(np.int8)
         with np.errstate(all="ignore"):
             per_column = across * ((xs[-1] - xs[0]) / (len(xs) - 1))
             self.start, self.slope = (nodes.thresholds - across * xs[0]) / per_column + 1, -up / per_column
@@ -81,15 +94,18 @@ class _Cuts:
 
 
 def _leaf_spans(nodes: Nodes, cuts: _Cuts, ys: Array) -> Array:
-    """Node, row, first column and the column after the last, for each run of pixels that ends in one leaf."""
+    """Node, row, first column and the column after the last, for each run of pixels that ends in one leaf.
+
+    The first class's are left out: it has whatever the others do not.
+    """
     spans: Array = np.zeros((4, len(nodes.roots), len(ys)), np.intp)
     spans[0], spans[1], spans[3] = nodes.roots[:, None], np.arange(len(ys)), len(cuts.xs)
     spans, finished = spans.reshape(4, -1), []
     while spans.shape[1]:
-        is_split, exists = nodes.is_split.take(spans[0]), spans[2] < spans[3]
-        finished.append(spans.take(np.flatnonzero(exists & ~is_split), axis=1))
-        node, row, first, after = spans.take(np.flatnonzero(exists & is_split), axis=1)
-        turn, child = cuts.columns(node, ys.take(row), first, after), cuts.first_child.take(node)
-        sibling = 2 * nodes.left.take(node) + 1 - child
-        spans = np.concatenate([child, sibling, row, row, first, turn, turn, after]).reshape(4, -1)
+        fates = cuts.fates.take(spans[0]) * (spans[2] < spans[3])
+        finished.append(spans.take(np.flatnonzero(fates == COUNTED), axis=1))
+        node, row, first, after = spans.take(np.flatnonzero(fates == SPLIT), axis=1)
+        turn = cuts.columns(node, ys.take(row), first, after)
+        children = cuts.first_child.take(node), cuts.second_child.take(node)
+        spans = np.concatenate([*children, row, row, first, turn, turn, after]).reshape(4, -1)
     return np.concatenate(finished, axis=1)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from ..geometry import cut, extent_around, rectangles
+from ..geometry import chords, cut, extent_around, rectangles
 from ..steps.diagram import TreeView
 from ..steps.frame import Areas, Backdrop, Frame, Lines, Mark, Role
 from ..steps.timeline import Phase
@@ -27,7 +28,7 @@ DESCENT = (
     "  go left if w·q ≤ t, else right",
     "answer with the leaf's majority",
 )
-MOST_LINES = 500
+MOST_LINES = 1_000
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,10 @@ class Growth:
         self.max_depth = max_depth
         self.code = OPENING + finder.code + CLOSING
         self._splits_before = np.r_[0, np.cumsum(self.tree.is_split)]
-        self._cells = {0: rectangles(*extent_around(self.training.points, margin=0.04))[:4]}
+        self._box = extent_around(self.training.points, margin=0.04)
+        self._cells = {0: rectangles(*self._box)[:4]}
         self._partial = lru_cache(maxsize=4)(lambda built: whole.part(slice(1), built))
+        self._first_chords = lru_cache(maxsize=2)(lambda count: self.chord(np.flatnonzero(self.tree.is_split)[:count]))
         self.level = lru_cache(maxsize=2)(partial(Level.of_node, self.training, self.tree, number))
 
     def cell(self, node: int) -> Array:
@@ -70,23 +73,22 @@ class Growth:
             ancestor = int(tree.parent[ancestor])
         for child in reversed(unknown):
             above, sign = tree.parent[child], 1 if child % 2 else -1
-            self._cells[child] = cut(self._cells[above], sign * tree.normals[:, above], sign * tree.thresholds[above])[
-                0
-            ]
+            self._cells[child] = cut(self._cells[above], sign * tree.normals[:, above], sign * tree.thresholds[above])
         return self._cells[node]
 
-    def across(self, node: int, normal: Array, threshold: float) -> Array:
-        """A line clipped to a node's cell."""
-        return cut(self.cell(node), normal, threshold)[1]
+    def across(self, nodes: ArrayLike, normals: Array, thresholds: ArrayLike) -> Array:
+        """Lines clipped to their nodes' cells, leaving out any that miss. Normals are shaped [axis] or [axis, line]."""
+        tree, lineage = self.tree, [np.atleast_1d(nodes)]
+        while lineage[-1].max(initial=0) > 0:
+            lineage.append(tree.parent.take(lineage[-1], mode="clip"))
+        below = np.array(lineage)
+        above, signs = tree.parent.take(below, mode="clip"), (below > 0) * (2 * (below % 2) - 1)
+        walls = signs * tree.normals[:, above], signs * tree.thresholds[above]
+        return chords(normals.reshape(2, -1), np.asarray(thresholds), self._box, *walls)
 
-    def chord(self, node: int) -> Array:
-        return self.across(node, self.tree.normals[:, node], self.tree.thresholds[node])
-
-    @cached_property
-    def _chords(self) -> tuple[Array, Array]:
-        chords = {int(node): self.chord(node) for node in np.flatnonzero(self.tree.is_split)[:MOST_LINES]}
-        owners = np.repeat(list(chords), [len(chord) for chord in chords.values()])
-        return owners, np.concatenate([np.empty((0, 2, 2)), *chords.values()])
+    def chord(self, nodes: ArrayLike) -> Array:
+        """The splits of some nodes."""
+        return self.across(nodes, self.tree.normals[:, np.asarray(nodes)], self.tree.thresholds[np.asarray(nodes)])
 
     def test(self, node: int) -> str:
         return f"{linear_form(self.tree.normals[:, node])} ≤ {figure(self.tree.thresholds[node])}"
@@ -126,11 +128,10 @@ class Growth:
 
     def frame(self, caption: str, built: int, node: int | None = None, line: int | None = None) -> Frame:
         """The tree with the nodes below `built` dealt with, and one node picked out."""
-        owners, chords = self._chords
-        marks: tuple[Mark, ...] = (Lines(chords[owners < built], Role.CONTEXT),)
+        splits = self._splits_before[built]
+        marks: tuple[Mark, ...] = (Lines(self._first_chords(min(splits, MOST_LINES)), Role.CONTEXT),)
         if node is not None and len(cell := self.cell(node)):
             marks += (Lines(np.vstack([cell, cell[:1]]), Role.ACTIVE, name="cell"),)
-        splits = self._splits_before[built]
         # Steps that differ only by leaves share one map.
         regions = self._partial(int(np.searchsorted(self._splits_before, splits)))
         return Frame(

@@ -136,3 +136,13 @@ def test_the_chain_on_show_really_ran_and_obeys_the_metropolis_rule():
         split_energy(model.predictor.trees[0], labels), abs=0.01
     )
     assert "exact best" in [mark.name for mark in drain(timeline.full_frame(10)).marks]
+
+
+@pytest.mark.parametrize("stage", ["axis-tree", "rotation-tree:rotate=node", "annealed-tree"])
+def test_each_split_is_drawn_from_side_to_side_of_its_cell(stage):
+    growth = algorithms.fit(*cloud(0, 120, 3), stage).predictor.growth
+    nodes = np.flatnonzero(growth.tree.is_split)
+    for node, chord in zip(nodes, growth.chord(nodes), strict=True):
+        corners = growth.cell(growth.tree.left[node])
+        on_the_line = np.isclose(corners @ growth.tree.normals[:, node], growth.tree.thresholds[node], atol=1e-9)
+        assert np.sort(chord, axis=0) == pytest.approx(np.sort(corners[on_the_line], axis=0))
