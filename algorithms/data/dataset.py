@@ -1,8 +1,10 @@
 """Labelled points, and the limits on them."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -99,10 +101,11 @@ def as_points(given: ArrayLike, noun: str = "point") -> Array:
 def encode(given: Iterable[Hashable]) -> tuple[Array, list[Any]]:
     """Each label's index, and the distinct labels in order of first appearance."""
     labels = given.tolist() if isinstance(given, np.ndarray) else list(given)
+    index: dict[Any, int] = defaultdict(count().__next__)
     try:
-        index = {label: place for place, label in enumerate(dict.fromkeys(labels))}
+        codes = np.fromiter(map(index.__getitem__, labels), np.intp, len(labels))
     except TypeError:
         raise InputError("labels must be a flat sequence of names or numbers") from None
     if any(label != label for label in index):
         raise InputError("a label is NaN; every point needs a class")
-    return np.fromiter(map(index.__getitem__, labels), np.intp, len(labels)), list(index)
+    return codes, list(index)

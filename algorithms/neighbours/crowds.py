@@ -16,7 +16,7 @@ from .voting import outcomes
 
 WIDEST_MARGIN = 20
 """Of a window round its tile, in pixels."""
-KEYS_AT_ONCE = 120_000
+KEYS_AT_ONCE = 400_000
 LABEL_MASK = 0b11111
 WITHIN = np.arange(SMALLEST, dtype=np.float32)[:, None] + 0.5
 """Pixel centres from the edge of their tile."""
@@ -94,14 +94,15 @@ class _Windows:
         self.width, height = (tiles * SMALLEST + SMALLEST + margins).max(axis=1) - corner
         x, y = (census.in_pixels(values, axis) - corner[axis] for axis, values in enumerate((narrower.x, narrower.y)))
         near = np.flatnonzero((x >= 0) & (x < self.width) & (y >= 0) & (y < height))
-        pixels = y.take(near).astype(np.intp) * self.width + x.take(near).astype(np.intp)
-        packed = np.sort((pixels << 32) | near)
-        order = packed & 0xFFFFFFFF
+        whole = np.min_scalar_type(max(self.width, height))  # small integers get a radix sort
+        column, row = x.take(near).astype(whole), y.take(near).astype(whole)
+        by_pixel = np.lexsort((column, row))
+        order, pixels = near.take(by_pixel), (row.astype(np.intp) * self.width + column).take(by_pixel)
         # The points in pixel order, and one more, infinitely far away, for padding.
         self.x, self.y = (np.append(values.take(order), np.inf).astype(np.float32) for values in (x, y))
         self.labels = np.append(narrower.labels.take(order), 0).astype(np.int32)
         self.firsts = np.repeat(
-            np.arange(len(near) + 1, dtype=np.int32), np.diff(packed >> 32, prepend=-1, append=self.width * height)
+            np.arange(len(near) + 1, dtype=np.int32), np.diff(pixels, prepend=-1, append=self.width * height)
         )
         self.rounding = float(units.max() * max(self.width, height, 500)) * 2.0**-20
         """More than single precision and the label's bits can move a distance."""

@@ -180,7 +180,7 @@ class Editing:
     def delete(self, hearings: list[Hearing], parts: tuple[Array, ...] = ()) -> Steps[bool]:
         """Keeps the acquitted alone. Refuses, and returns False, if that would leave too few."""
         number = next(self._numbers)
-        survivors = np.sort(np.concatenate([each.defendants[~each.condemned] for each in hearings]))
+        survivors = np.sort(np.concatenate([each.defendants[~each.condemned] for each in hearings]), kind="stable")
         is_quiet = len(survivors) == len(self.alive)
         refusal = ""
         if len(survivors) <= self.k and not is_quiet:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, starts_of
+from ..arrays import GOLDEN, Array
 from .metrics import EUCLIDEAN, Metric
 
 FEW_PAIRS = 6_000
@@ -56,13 +56,13 @@ class NeighbourIndex:
     @cached_property
     def reachable(self) -> Array:
         """The positions that can ever be neighbours: of many copies of a point, only the first k + 1."""
-        most, across = self.k + 1, np.sort(self.points[:, 0])
-        if not (across[most:] == across[:-most]).any():
-            return np.arange(len(self.points))
-        order = np.lexsort(self.points.T)
+        count, most, bits = len(self.points), self.k + 1, self.points.view(np.uint64)
+        # Copies hash alike, so only the points of full buckets need sorting.
+        buckets = ((bits[:, 0] * GOLDEN + (bits[:, 1] >> 20)) * GOLDEN >> (62 - count.bit_length())).view(np.int64)
+        order = np.flatnonzero(np.bincount(buckets).take(buckets) > most)
+        order = order[np.lexsort(self.points[order].T)]
         ordered = self.points[order]
-        copies = np.diff(np.flatnonzero(np.r_[True, (ordered[1:] != ordered[:-1]).any(axis=1), True]))
-        return np.sort(order[np.arange(len(order)) - np.repeat(starts_of(copies), copies) < most])
+        return np.delete(np.arange(count), order[most:][(ordered[most:] == ordered[:-most]).all(axis=1)])
 
     def prepare(self) -> Any:
         """The KD-tree, built on first use. Building frees the interpreter, so another thread can do it meanwhile."""

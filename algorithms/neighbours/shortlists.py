@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, runs, starts_of
+from ..arrays import Array, runs, smallest_of_runs, starts_of
 from ..steps.timeline import Steps
 from .metrics import Metric
 from .tiles import SAFETY, SMALLEST, Tiling
@@ -21,7 +21,6 @@ MOST_PAIRS = 30_000
 """Keeps the working arrays in the processor's cache."""
 WIDTHS = np.array([2, 3, 4, 6, 8, 12, 16, 24, 32, 48])
 """Shortlists are padded to one of these lengths for ranking. Longer ones go to the KD-tree."""
-DROPPED_BITS = 20
 QUARTERS = np.array([[0, 1, 0, 1], [0, 0, 1, 1]])
 
 
@@ -103,7 +102,7 @@ class Narrower:
         if self.k == 1:
             last_in = np.minimum.reduceat(keys, starts, axis=1)
         else:
-            last_in, first_out = self._around_the_cut(keys, owner, starts + seats)
+            last_in, first_out = self._around_the_cut(keys, sizes, seats)
         undecided = keys <= self.tiling.outer_limit(last_in, side, self.metric, drift).take(owner, axis=1)
         banked = np.broadcast_to(lists.banked[:, None], (self.classes, 4, count))
         if self.k > 1:
@@ -135,14 +134,11 @@ class Narrower:
         )
 
     @staticmethod
-    def _around_the_cut(keys: Array, owner: Array, cuts: Array) -> tuple[Array, Array]:
-        """The keys just inside and just outside each list's open seats, rounded outwards."""
-        # Non-negative floats sort like their bits, so one sort orders by list and then by key.
-        kept = 63 - DROPPED_BITS
-        packed = (keys.view(np.int64) >> DROPPED_BITS) | (owner << kept)
-        packed.sort(axis=1)
-        inside, outside = (packed.take(at, axis=1) & (2**kept - 1) for at in (cuts - 1, cuts))
-        return ((inside + 1) << DROPPED_BITS).view(float), (outside << DROPPED_BITS).view(float)
+    def _around_the_cut(keys: Array, sizes: Array, seats: Array) -> tuple[Array, Array]:
+        """The keys just inside and just outside each list's open seats."""
+        smallest = smallest_of_runs(keys, sizes, int(seats.max()) + 1)
+        cuts, smallest = np.arange(len(sizes)) * smallest.shape[2] + seats, smallest.reshape(len(keys), -1)
+        return smallest.take(cuts - 1, axis=1), smallest.take(cuts, axis=1)
 
     def _inner_limit(self, first_out: Array, side: int, drift: Array) -> Array:
         """A point whose key at the centre is below this is a neighbour everywhere in the tile."""

@@ -12,9 +12,10 @@ from ..steps.parameters import number, seed_field, whole
 from ..steps.stage import Training
 from ..steps.timeline import Progress, Steps
 from .annealing_steps import Chain, annealing_search
+from .cuts import or_axis_splits
 from .energy import Energy
 from .forest import RandomTreeClassifier, SplitFinder
-from .growing import Level, Splits, or_axis_splits, settled, widened
+from .growing import Level, Splits, settled, widened
 from .tree_steps import Growth, Search
 
 STRETCH = 20

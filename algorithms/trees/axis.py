@@ -9,11 +9,12 @@ from ..geometry import UNSCALED, Scale
 from ..steps.charts import from_zero, level, pairs
 from ..steps.frame import Chart, Frame, Lines, Role, rings
 from ..steps.stage import Training
-from ..steps.timeline import Progress, Steps
+from ..steps.timeline import Steps
 from ..steps.words import counted, figure
+from .cuts import FixedDirections, axis_directions, scan
 from .energy import Energy
 from .forest import SplitFinder, TreeClassifier
-from .growing import Level, Splits, axis_directions, best_along, midway, scan
+from .growing import Level, Splits, midway
 from .tree_steps import Growth, Search
 
 MOST_CANDIDATES_DRAWN = 40
@@ -34,9 +35,12 @@ class AxisTree(TreeClassifier):
 class AxisFinder(SplitFinder):
     code = ("  score every cut across x", "  score every cut across y")
 
+    def __init__(self, training: Training, energy: Energy) -> None:
+        super().__init__(training, energy)
+        self._axes = FixedDirections(axis_directions(1), energy)
+
     def find(self, level: Level) -> Steps[Splits]:
-        yield Progress()
-        return best_along(level, axis_directions(len(level)), self.energy)
+        return self._axes.find(level)
 
     def search(self, growth: Growth, node: int) -> Search:
         def draw(step: int, frame: Frame) -> Frame:

@@ -13,9 +13,10 @@ from ..steps.frame import Frame, Lines, Role, rings
 from ..steps.stage import Training
 from ..steps.timeline import Progress, Steps
 from ..steps.words import counted, figure, place
+from .cuts import or_axis_splits
 from .energy import Energy
 from .forest import SplitFinder, TreeClassifier
-from .growing import Level, Splits, or_axis_splits, settled
+from .growing import Level, Splits, settled
 from .tree import project
 from .tree_steps import Growth, Search
 

@@ -9,13 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, first_minima, runs, starts_of
+from ..arrays import Array, runs, starts_of
 from ..steps.stage import Training
 from ..steps.timeline import Progress, Steps, quietly
 from .energy import Energy
 from .tree import Tree, project
 
-POINTS_AT_ONCE = 17_000
+POINTS_AT_ONCE = 34_000
 TILTS = 0.5 ** np.arange(12)
 
 
@@ -28,17 +28,20 @@ class Level:
     starts_in_tree: Array
     """With the tree and the depth, this names a node whatever else is growing beside it."""
     sizes: Array
+    origins: Array
+    """Where each point was in the level that held the roots."""
     x: Array
     y: Array
     labels: Array
-    classes: int
+    counts: Array
+    """Shaped [class, node]."""
 
     @staticmethod
     def of_node(training: Training, tree: Tree, number: int, node: int) -> "Level":
         members = tree.members(node)
         x, y = training.points.take(members, axis=0).T
         where = int(tree.depth[node]), np.array([number]), tree.start[[node]], np.array([len(members)])
-        return Level(*where, x, y, training.labels[members], len(training.classes))
+        return Level(*where, members, x, y, training.labels[members], tree.counts[:, [node]])
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -51,11 +54,11 @@ class Level:
     def owner(self) -> Array:
         return np.repeat(np.arange(len(self)), self.sizes)
 
-    @cached_property
-    def counts(self) -> Array:
-        return self.count(slice(None))
+    @property
+    def classes(self) -> int:
+        return len(self.counts)
 
-    def count(self, which: Array | slice) -> Array:
+    def count(self, which: Array) -> Array:
         """Some of the points by class and node."""
         slots = (self.labels * len(self) + self.owner)[which]
         return np.bincount(slots, minlength=self.classes * len(self)).reshape(self.classes, -1)
@@ -63,7 +66,8 @@ class Level:
     def pick(self, nodes: Array) -> "Level":
         at = runs(self.starts[nodes], self.sizes[nodes])
         where = self.depth, self.trees[nodes], self.starts_in_tree[nodes], self.sizes[nodes]
-        return Level(*where, self.x.take(at), self.y.take(at), self.labels.take(at), self.classes)
+        x, y, labels = self.x.take(at), self.y.take(at), self.labels.take(at)
+        return Level(*where, self.origins.take(at), x, y, labels, self.counts[:, nodes])
 
     def projected(self, normals: Array) -> Array:
         return project(np.repeat(normals, self.sizes, axis=1), self.x, self.y)
@@ -133,43 +137,6 @@ def widened(level: Level, splits: Splits, energy: Energy) -> Splits:
     return splits.replaced(same, Splits(*(column[..., same] for column in vars(tilted).values())))
 
 
-def scan(level: Level, normals: Array, energy: Energy) -> tuple[Array, Array]:
-    """Each node's projections in order, and the energy of cutting just after each."""
-    along = level.projected(normals)
-    order = np.argsort(along)
-    order = order.take(np.argsort(level.owner.astype(np.min_scalar_type(len(level))).take(order), kind="stable"))
-    along = along.take(order)
-    left = (level.labels.take(order) == np.arange(level.classes)[:, None]).astype(np.int32)
-    left[:, level.starts[1:]] -= level.counts[:, :-1]
-    energies = energy.of(left.cumsum(axis=1, out=left), np.repeat(level.counts, level.sizes, axis=1))
-    np.putmask(energies[:-1], along[1:] == along[:-1], np.inf)
-    return along, energies
-
-
-def best_along(level: Level, directions: Array, energy: Energy) -> Splits:
-    """The best cut across any of some directions, shaped [direction, axis, node]. The first wins a tie."""
-    options = []
-    for normals in directions:
-        along, energies = scan(level, normals, energy)
-        best = first_minima(energies, level.starts, level.sizes)
-        options.append((energies[best], midway(along[best], along.take(best + 1, mode="clip"))))
-    energies, thresholds = np.swapaxes(options, 0, 1)
-    chosen, nodes = energies.argmin(axis=0), np.arange(len(level))
-    return Splits(directions[chosen, :, nodes].T, thresholds[chosen, nodes], energies[chosen, nodes])
-
-
-def axis_directions(nodes: int) -> Array:
-    return np.repeat(np.eye(2)[:, :, None], nodes, axis=2)
-
-
-def or_axis_splits(level: Level, splits: Splits, energy: Energy) -> Splits:
-    """Where a search found no line, the best axis-parallel one."""
-    failed = np.flatnonzero(np.isinf(splits.energies))
-    if not len(failed):
-        return splits
-    return splits.replaced(failed, best_along(level.pick(failed), axis_directions(len(failed)), energy))
-
-
 Finder = Callable[[Level], Steps[Splits]]
 
 
@@ -186,8 +153,8 @@ def _grow_together(
     training: Training, numbers: Array, of_trees: int, find: Finder, min_leaf: int, max_depth: int | None
 ) -> Steps[list[Tree]]:
     count, classes = len(training), len(training.classes)
-    x, y = np.ascontiguousarray(training.points.T)
-    order = np.tile(np.arange(count, dtype=np.int32), len(numbers))
+    x, y, labels = (np.tile(column, len(numbers)) for column in (*training.points.T, training.labels))
+    order = np.arange(len(labels))
     start, sizes = np.arange(len(numbers)) * count, np.full(len(numbers), count)
     counts = np.repeat(np.bincount(training.labels, minlength=classes)[:, None], len(numbers), axis=1)
     levels: list[tuple[Array, ...]] = []
@@ -202,11 +169,11 @@ def _grow_together(
         wanting = np.flatnonzero((counts.max(axis=0) < sizes) & (sizes >= 2 * min_leaf) & (depth != max_depth))
         if not len(wanting):
             break
-        start, sizes = start[wanting], sizes[wanting]
+        start, sizes, counts = start[wanting], sizes[wanting], counts.take(wanting, axis=1)
         places = runs(start, sizes)
         members = order.take(places)
         where = depth, numbers[start // count], start % count, sizes
-        level = Level(*where, x.take(members), y.take(members), training.labels.take(members), classes)
+        level = Level(*where, members, x.take(members), y.take(members), labels.take(members), counts)
 
         share = Progress((numbers[0] + len(numbers) - len(places) / count) / of_trees)
         splits = yield from quietly(find(level), share)
@@ -217,7 +184,7 @@ def _grow_together(
         sides = (2 * level.owner + goes_right).astype(np.min_scalar_type(2 * len(level)))
         order[places] = members.take(np.argsort(sides, kind="stable"))
         right = level.count(np.flatnonzero(goes_right))
-        counts = np.stack([level.counts - right, right], axis=2)[:, found].reshape(classes, -1)
+        counts = np.stack([counts - right, right], axis=2)[:, found].reshape(classes, -1)
         sizes = counts.sum(axis=0)
         start = np.column_stack([start[found], start[found] + sizes[::2]]).ravel()
         yield share
@@ -227,5 +194,5 @@ def _grow_together(
     nodes_of = np.split(by_tree, np.cumsum(np.bincount(start // count))[:-1])
     return [
         Tree(*(column.take(nodes, axis=-1) for column in columns), start[nodes] % count, own)  # type: ignore[call-arg]
-        for nodes, own in zip(nodes_of, order.reshape(len(numbers), -1), strict=True)
+        for nodes, own in zip(nodes_of, (order % count).astype(np.int32).reshape(len(numbers), -1), strict=True)
     ]

@@ -14,9 +14,10 @@ from ..steps.stage import Training
 from ..steps.timeline import Later, Progress, Steps
 from ..steps.words import figure, place
 from .axis import candidates
+from .cuts import FixedDirections, best_along
 from .energy import Energy
 from .forest import RandomTreeClassifier, SplitFinder
-from .growing import Level, Splits, best_along, grow
+from .growing import Level, Splits, grow
 from .rotation import turning
 from .tree_steps import Growth, Search
 
@@ -77,6 +78,7 @@ class RotationFinder(SplitFinder):
         self._of_trees = turning(*self._gaussians(np.arange(settings.trees)))
         if self.by_hand is not None:
             self._of_trees[0] = by_angle(self.by_hand)
+        self._fixed = FixedDirections(self._directions(self._of_trees), energy)
         self.sweep = Later(self._sweep)
 
     def vectors(self, level: Level) -> Array:
@@ -91,13 +93,15 @@ class RotationFinder(SplitFinder):
     def rotations(self, level: Level) -> Array:
         return turning(*self.vectors(level)) if self.per_node else self._of_trees[level.trees]
 
-    def _best(self, level: Level, rotations: Array) -> Steps[Splits]:
-        yield Progress()
+    def _directions(self, rotations: Array) -> Array:
         # z_j ≤ τ is w·x ≤ t with w = M[j] / σ.
-        return best_along(level, np.moveaxis(rotations / self.scale.spread, 0, 2), self.energy)
+        return np.moveaxis(rotations / self.scale.spread, 0, 2)
 
     def find(self, level: Level) -> Steps[Splits]:
-        return self._best(level, self.rotations(level))
+        if not self.per_node:
+            return (yield from self._fixed.find(level))
+        yield Progress()
+        return best_along(level, self._directions(self.rotations(level)), self.energy)
 
     def _sweep(self) -> Steps[Array]:
         """The number of leaves at each of some angles."""
@@ -105,7 +109,7 @@ class RotationFinder(SplitFinder):
         trees = yield from grow(
             self.training,
             len(rotations),
-            lambda level: self._best(level, rotations[level.trees]),
+            FixedDirections(self._directions(rotations), self.energy).find,
             settings.min_leaf,
             settings.max_depth,
         )

@@ -1,4 +1,8 @@
-"""The exact vote of some trees at every pixel, by pushing runs of pixels down the trees."""
+"""The exact vote of some trees at every pixel, by pushing runs of pixels down the trees.
+
+A span is the run of one row of pixels that reaches a node. The spans of a strip of rows travel together, empty or
+not, so that nodes are looked up once a strip and the rest is plain arithmetic.
+"""
 
 import numpy as np
 
@@ -7,41 +11,44 @@ from ..geometry import Grid
 from ..steps.timeline import Progress, Steps
 from .tree import Nodes, project
 
-ROOT_SPANS = 6_000
+STRIP = 32
+ROOT_STRIPS = 200
 MOST_COUNTERS = 1_000_000
 COUNTED, SPLIT = 1, 2
 
 
 def tree_map(nodes: Nodes, grid: Grid) -> Steps[Array]:
     (height, width), cuts = grid.shape, _Cuts(nodes, grid)
+    strips = np.pad(grid.ys, (0, -height % STRIP), "edge").reshape(-1, STRIP)
     if len(nodes.roots) == 1:
         yield Progress()
-        return _one_tree(nodes, cuts, grid.ys)
-    band = max(1, min(ROOT_SPANS // len(nodes.roots), MOST_COUNTERS // (width * nodes.classes)))
-    picture = np.empty(grid.shape, np.int8)
-    for top in range(0, height, band):
-        yield Progress(top / height)
-        picture[top : top + band] = _vote(nodes, cuts, grid.ys[top : top + band])
-    return picture
+        return _one_tree(nodes, cuts, strips)[:height]
+    at_once = max(1, min(ROOT_STRIPS // len(nodes.roots), MOST_COUNTERS // (STRIP * width * nodes.classes)))
+    bands = []
+    for top in range(0, len(strips), at_once):
+        yield Progress(top / len(strips))
+        bands.append(_vote(nodes, cuts, strips[top : top + at_once]))
+    return np.concatenate(bands)[:height]
 
 
-def _one_tree(nodes: Nodes, cuts: "_Cuts", ys: Array) -> Array:
-    leaf, row, first, after = _leaf_spans(nodes, cuts, ys)
-    order = np.argsort(row * len(cuts.xs) + first)
-    edges = (row * len(cuts.xs) + np.array([first, after])).T[order].ravel()
+def _one_tree(nodes: Nodes, cuts: "_Cuts", strips: Array) -> Array:
+    leaf, first, after = _leaf_spans(nodes, cuts, strips)
+    spans = np.flatnonzero(first < after)
+    spans = spans[np.argsort(first.take(spans))]
+    edges = np.column_stack([first.take(spans), after.take(spans)]).ravel()
     labels = np.zeros(len(edges) + 1, np.int8)
-    labels[1::2] = nodes.labels[leaf[order]]
-    return np.repeat(labels, np.diff(edges, prepend=0, append=len(ys) * len(cuts.xs))).reshape(len(ys), -1)
+    labels[1::2] = nodes.labels[leaf[spans // STRIP]]
+    return np.repeat(labels, np.diff(edges, prepend=0, append=strips.size * len(cuts.xs))).reshape(strips.size, -1)
 
 
-def _vote(nodes: Nodes, cuts: "_Cuts", ys: Array) -> Array:
-    leaf, row, first, after = _leaf_spans(nodes, cuts, ys)
-    winners = np.zeros((len(ys), len(cuts.xs)), np.int8)
+def _vote(nodes: Nodes, cuts: "_Cuts", strips: Array) -> Array:
+    leaf, first, after = _leaf_spans(nodes, cuts, strips)
+    winners = np.zeros((strips.size, len(cuts.xs)), np.int8)
     # A span adds one vote where it begins and takes it away where it ends.
-    begins = (nodes.labels.take(leaf) - 1) * winners.size + row * len(cuts.xs) + first
+    of_class = (nodes.labels.take(leaf)[:, None] - 1) * winners.size
     changes = np.zeros((nodes.classes - 1) * winners.size + 1, np.int16)
-    np.add.at(changes, begins, np.int16(1))
-    np.add.at(changes, begins + (after - first), np.int16(-1))
+    np.add.at(changes, (of_class + first).ravel(), np.int16(1))
+    np.add.at(changes, (of_class + after).ravel(), np.int16(-1))
     votes = changes[:-1].cumsum(dtype=np.int16).reshape(-1, *winners.shape)
     most = len(nodes.roots) - votes.sum(axis=0, dtype=np.int16)
     for label, own in enumerate(votes, start=1):
@@ -68,13 +75,17 @@ class _Cuts:
             self.blur += 1e-14 * reach[0] * len(xs) / (xs[-1] - xs[0])
 
     def columns(self, node: Array, y: Array, first: Array, after: Array) -> Array:
-        """The first column of each span that is past the line."""
+        """The first column of each span that is past its node's line. The rest are shaped [node, row]."""
         with np.errstate(all="ignore"):
-            crossing = self.start.take(node) + self.slope.take(node) * y
-            doubtful = np.flatnonzero(~(np.abs(crossing - np.rint(crossing)) > self.blur.take(node)))
-        turn = np.fmax(np.fmin(crossing, after), first).astype(np.intp)
-        if len(doubtful):
-            turn[doubtful] = self._bisected(node[doubtful], y[doubtful], first[doubtful], after[doubtful])
+            crossing = self.slope.take(node)[:, None] * y
+            crossing += self.start.take(node)[:, None]
+            turn = crossing.clip(0, len(self.xs)).astype(np.int32)
+            crossing -= np.rint(crossing)
+            is_clear = np.abs(crossing, out=crossing) > self.blur.take(node)[:, None]
+        turn = np.maximum(np.minimum(turn, after), first)
+        if not is_clear.all():
+            at = np.flatnonzero(~is_clear & (first < after))
+            turn.put(at, self._bisected(node.take(at // STRIP), y.take(at), first.take(at), after.take(at)))
         return turn
 
     def _bisected(self, node: Array, y: Array, low: Array, high: Array) -> Array:
@@ -93,19 +104,23 @@ class _Cuts:
         return low
 
 
-def _leaf_spans(nodes: Nodes, cuts: _Cuts, ys: Array) -> Array:
-    """Node, row, first column and the column after the last, for each run of pixels that ends in one leaf.
+def _leaf_spans(nodes: Nodes, cuts: _Cuts, strips: Array) -> tuple[Array, Array, Array]:
+    """Leaves, and the flat positions of the first pixel of their spans and of the one after the last, [leaf, row].
 
     The first class's are left out: it has whatever the others do not.
     """
-    spans: Array = np.zeros((4, len(nodes.roots), len(ys)), np.intp)
-    spans[0], spans[1], spans[3] = nodes.roots[:, None], np.arange(len(ys)), len(cuts.xs)
-    spans, finished = spans.reshape(4, -1), []
-    while spans.shape[1]:
-        fates = cuts.fates.take(spans[0]) * (spans[2] < spans[3])
-        finished.append(spans.take(np.flatnonzero(fates == COUNTED), axis=1))
-        node, row, first, after = spans.take(np.flatnonzero(fates == SPLIT), axis=1)
-        turn = cuts.columns(node, ys.take(row), first, after)
-        children = cuts.first_child.take(node), cuts.second_child.take(node)
-        spans = np.concatenate([*children, row, row, first, turn, turn, after]).reshape(4, -1)
-    return np.concatenate(finished, axis=1)
+    node, strip = np.repeat(nodes.roots, len(strips)), np.tile(np.arange(len(strips)), len(nodes.roots))
+    first: Array = np.zeros((len(node), STRIP), np.int32)
+    after, finished = first + len(cuts.xs), []
+    while len(node):
+        fates = cuts.fates.take(node) * (first < after).any(axis=1)
+        counted, going = np.flatnonzero(fates == COUNTED), np.flatnonzero(fates == SPLIT)
+        finished.append([each.take(counted, axis=0) for each in (node, strip, first, after)])
+        node, strip, first, after = (each.take(going, axis=0) for each in (node, strip, first, after))
+        turn = cuts.columns(node, strips.take(strip, axis=0), first, after)
+        node = np.concatenate([cuts.first_child.take(node), cuts.second_child.take(node)])
+        strip = np.concatenate([strip, strip])
+        first, after = np.concatenate([first, turn]), np.concatenate([turn, after])
+    leaf, strip, first, after = (np.concatenate(each) for each in zip(*finished, strict=True))
+    row_starts = (np.arange(strips.size) * len(cuts.xs)).reshape(strips.shape).take(strip, axis=0)
+    return leaf, row_starts + first, row_starts + after
