@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import count
 
 import numpy as np
 
@@ -98,8 +99,8 @@ def clicking(sample, stage, clicks):
 
 
 def dragging(stage, what):
-    """New pictures a second while the mouse reports 60 times a second."""
-    from PySide6.QtCore import QPointF, Qt
+    """New pictures a second while the mouse reports 60 times a second, and seconds from its stop to the exact one."""
+    from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 
     driver, shown = Driver("two-gaussians:size=1000", stage), []
     window, plane = driver.window, driver.plane
@@ -109,12 +110,19 @@ def dragging(stage, what):
     slider = (rows.get("angle") or rows.get("k") or rows["min_leaf"]).slider
     window.tools.choose("move")
     window.tools.press(plane, start, Qt.MouseButton.LeftButton) if what == "point" else slider.setSliderDown(True)
-    began, moves = time.perf_counter(), 0
-    while (now := time.perf_counter()) < began + 2:
-        moves += 1
-        window.tools.drag(start + QPointF(moves + 5, moves)) if what == "point" else slider.setValue(1 + moves % 12)
-        driver.until(lambda now=now: time.perf_counter() > now + 1 / 60)
-    return driver.finish(len(shown) / 2)
+    mouse, loop, moves = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer), QEventLoop(), count(1)
+
+    def move():
+        step = next(moves)
+        window.tools.drag(start + QPointF(step + 5, step)) if what == "point" else slider.setValue(1 + step % 12)
+
+    mouse.timeout.connect(move)
+    mouse.start()
+    QTimer.singleShot(2000, loop.quit)
+    loop.exec()
+    mouse.stop()
+    rate = len(shown) / 2
+    return driver.finish((rate, best(lambda: driver.until(driver.is_current), 1)[0]))
 
 
 def scikit_plot():
@@ -156,12 +164,15 @@ def window():
     race("Start to first picture / an empty pyqtgraph window", start_up(OUR_WINDOW), start_up(EMPTY_WINDOW), within=2)
     megabytes = in_new_process("window", "clicking('two-gaussians:size=10000', 'knn', 21)")[3]
     print(f"\nPeak memory at 10,000 points: {megabytes} MB (target: under 300).")
-    table("Dragging at 1,000 points: pictures a second, of 60 asked for", "Method", "A point", "A slider")
+    table(
+        "Dragging at 1,000 points: pictures a second, and ms from stopping to the exact one",
+        "Method",
+        "A point",
+        "A slider",
+    )
     for stage in DRAGGED:
-        line(
-            f"`{stage}`",
-            *(f"{in_new_process('window', f'dragging({stage!r}, {what!r})'):.0f}" for what in ("point", "slider")),
-        )
+        runs = [in_new_process("window", f"dragging({stage!r}, {what!r})") for what in ("point", "slider")]
+        line(f"`{stage}`", *(f"{rate:.0f}, {1000 * lag:.0f} ms" for rate, lag in runs))
 
 
 def window_scaling():
