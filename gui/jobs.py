@@ -14,6 +14,8 @@ from algorithms.steps.timeline import Progress, Steps
 
 PATIENCE = 0.25
 """How many seconds a job may hold up a patient successor."""
+TURN = 0.1
+"""Jobs this short run in order of arrival, so that a stream of new fits cannot starve their pictures."""
 LULL = 0.04
 """What can wait does so this long, in case it is only another moment of a drag."""
 SWITCH_INTERVAL = 0.0003
@@ -124,18 +126,19 @@ class Jobs(QObject):
                     self._runnable.remove(job)
 
     def _next(self) -> Job | None:
-        """Abandoned jobs first, to free them; then the most urgent that has had the least time."""
         with self._changed:
             while self._runnable or self._is_open:
-                job = min(
-                    self._runnable, key=lambda each: (self._is_wanted(each), each.urgency, each.spent), default=None
-                )
+                job = min(self._runnable, key=self._precedence, default=None)
                 is_deferred = job and self._is_wanted(job) and job.urgency is Urgency.AFTERWARDS
                 wait = job.born + LULL - time.monotonic() if job and is_deferred else 0
                 if job and wait <= 0:
                     return job
                 self._changed.wait(wait or None)
         return None
+
+    def _precedence(self, job: Job) -> tuple[bool, Urgency, float]:
+        """Abandoned jobs first, to free them; then the most urgent that has had the least time."""
+        return self._is_wanted(job), job.urgency, max(job.spent, TURN)
 
     def _is_wanted(self, job: Job) -> bool:
         return self._wanted.get(job.key) is job
