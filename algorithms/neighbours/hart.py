@@ -80,14 +80,14 @@ class Block:
         # This loop is nearly all the cost, and each numpy call in it counts.
         wrong, keys, nearest, columns = self.wrong, self.keys, self.nearest, self.points.T
         differs = self.labels != np.arange(len(self.training.classes))[:, None]
-        at, latest = 0, max(store.members)
+        at, has_later_rows = 0, self.seen > 0
         while at < len(wrong) and wrong[at := at + int(wrong[at:].argmax())]:
             if store.lacks[position := self.start + at]:
                 store.add(position, int(nearest[at]))
                 terms = EUCLIDEAN.term(columns - columns[:, at, None])
                 offered = EUCLIDEAN.join(terms[0], terms[1])
                 closer = offered < keys
-                if position < latest and np.count_nonzero(level := offered == keys):
+                if has_later_rows and np.count_nonzero(level := offered == keys):
                     closer |= level & (nearest > position)
                 won = closer.nonzero()[0]
                 keys[won], nearest[won], wrong[won] = offered[won], position, differs[self.labels[at]][won]
