@@ -25,7 +25,7 @@ class Player(QObject):
         self.step = 0
         self.speed = 1.0
         self.frame: Frame = self.timeline.frame(0)
-        self._mode = session.document.mode
+        self._outcome = session.outcome
         self._awaited: tuple[object, int | None] = (None, None)
         self._owed, self._ticked = 0.0, 0.0
         self._timer = QTimer(self, interval=TICK_MS)
@@ -53,11 +53,16 @@ class Player(QObject):
 
     def _take_outcome(self) -> None:
         """An edit shows the finished result. A view keeps its place, so that its settings can be compared."""
-        document, (awaited, step) = self.session.outcome.document, self._awaited
-        self._awaited = None, None
+        outcome, (awaited, step) = self.session.outcome, self._awaited
+        document, earlier = outcome.document, self._outcome
+        self._awaited, self._outcome = (None, None), outcome
         if awaited is not document:
-            step = None if document.mode not in document.views else self.step * (document.mode == self._mode)
-        self._mode = document.mode
+            is_same_mode = document.mode == earlier.document.mode
+            if document.mode in document.views:
+                step = self.step * is_same_mode
+            else:
+                is_same_run = outcome.lane.model is not None and outcome.lane.model is earlier.lane.model
+                step = self.step if is_same_run and not is_same_mode else None
         self.go(self.timeline.last if step is None else step)
 
     def go(self, step: int) -> None:

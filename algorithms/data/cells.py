@@ -27,6 +27,12 @@ MOST_ROWS = MAX_POINTS + 1_000
 """Leaves room for titles and skipped rows."""
 MOST_UNPACKED_BYTES = 6 * MAX_FILE_BYTES
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+MISTAKEN_FOR_WESTERN = {
+    "windows-1250", "cp437", "cp775", "cp850", "cp852", "cp857", "cp1257", "cp1258", "hp_roman8", "iso8859_3",
+    "iso8859_10", "iso8859_14", "iso8859_16", "mac_iceland", "mac_latin2", "mac_roman", "big5", "big5hkscs", "johab",
+}  # fmt: skip
+"""Never guessed: a few names among numbers are too little to tell these from Windows-1252, which is far commoner."""
+PLENTY_OF_ROWS = 10
 
 
 Rows = dict[int, list[str]]
@@ -126,7 +132,9 @@ def read_cells(content: bytes | str, encoding: str | None, separator: str | None
         chosen = [codecs.lookup(encoding).name] if encoding else []
     except (LookupError, ValueError):
         raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16, shift-jis or windows-1252") from None
-    decoded = UnicodeDammit(content, known_definite_encodings=chosen, user_encodings=["utf-8", locale.getencoding()])
+    usual = ["utf-8", locale.getencoding()]
+    unlikely = MISTAKEN_FOR_WESTERN - {*chosen, *usual}
+    decoded = UnicodeDammit(content, chosen, user_encodings=usual, exclude_encodings=unlikely)
     text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     if chosen and text and not codecs.lookup(used).name.startswith(chosen[0]):
         raise InputError(f"the file is not valid {encoding}; it may be {used}")
@@ -189,13 +197,12 @@ def _from_workbook(content: bytes, chosen: str | None) -> Cells:
         if not wanted:
             raise InputError(f"there is no sheet {chosen!r}; the workbook has {', '.join(names)}")
 
-        def tops(name: str) -> list[list[str]]:
-            return [
-                list(map(_cell_text, row))
-                for row in workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=SAMPLED_ROWS)
-            ]
+        def merit(name: str) -> int:
+            """The first sheet with a table on it wins."""
+            top = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=SAMPLED_ROWS)
+            return min(_numeric_rows([list(map(_cell_text, row)) for row in top]), PLENTY_OF_ROWS)
 
-        name = max(wanted, key=lambda each: _numeric_rows(tops(each))) if len(wanted) > 1 else wanted[0]
+        name = max(wanted, key=merit) if len(wanted) > 1 else wanted[0]
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         _check_rows(sheet.height)
         values = sheet.to_python()
@@ -207,5 +214,9 @@ def _from_workbook(content: bytes, chosen: str | None) -> Cells:
         for line, row in enumerate(values, first_line)
         if any(cell != "" for cell in row)
     }
-    notes = [f"Read the sheet {name!r}; choose another with --sheet."] if len(wanted) > 1 else []
+    notes = (
+        [f"Read the sheet {name!r}, of {len(wanted)} in the workbook; choose others with --sheet."]
+        if len(wanted) > 1
+        else []
+    )
     return Cells(workbook_rows=kept, sheet=name, sheets=names, notes=notes)

@@ -82,6 +82,17 @@ class Ballot:
             min(1, (len(rows) + 2) / 8),
         )
 
+    def rounding_remark(self, rank: int) -> str:
+        """Where the order is not the one that working by hand would give."""
+        training, pair = self.model.training, self.ranking(rank + 2)[rank:]
+        if len(pair) < 2 or pair[0] < pair[1]:
+            return ""
+        first, second = self.model.metric.distance(training.points[pair], self.query)
+        if second - first > 1e-14 * np.abs([*training.points[pair], self.query]).max():
+            return ""
+        winner, loser = training.rows[pair]
+        return f" On paper, points {loser} and {winner} are equally near; in binary, {winner} is a hair nearer."
+
     def marks(self, voters: int) -> tuple[Mark, ...]:
         ends = self.model.training.points[self.found[:voters]]
         ball = self.model.metric.ball(self.query, self.distances[voters - 1])
@@ -148,11 +159,12 @@ def knn_phase(ballot: Ballot) -> Phase:
             caption = (
                 f"Neighbour {voters} of {k} is {training.named(arrival)}, "
                 f"{figure(ballot.distances[voters - 1])} away. Votes so far: {ballot.tally(voters)}."
+                f"{ballot.rounding_remark(voters - 1)}"
             )
             marks = (*ballot.marks(voters), rings(training.points[arrival], Role.ACTIVE))
         else:
             line = 4 if ballot.label == TOO_FAR else 5 if ballot.is_tied else 6
-            caption, marks = ballot.verdict, ballot.marks(k)
+            caption, marks = ballot.verdict + ballot.rounding_remark(k - 1), ballot.marks(k)
         return Frame(
             caption,
             code=CODE,

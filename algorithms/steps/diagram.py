@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array
-from .frame import Chart, Dots, Lines, Links, Mark, Role, Symbol
+from .frame import Chart, Dots, Lines, Links, Mark, Role, Symbol, Texts
 
 MOST_COLUMNS = 32
+MOST_NUMBERED_TIPS = 10
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,9 @@ class TreeView:
                     name=name,
                 )
             )
+        # Captions cite nodes by number. A crowded diagram has room only for the one that they are about.
+        cited = nodes if len(tips) <= MOST_NUMBERED_TIPS else [current] if current is not None else []
+        marks.append(Texts(xy[[number[node] for node in cited]], texts=tuple(map(str, cited)), size=0.8))
 
         def locate(point: Array) -> int | None:
             node = 0
@@ -94,5 +98,6 @@ class TreeView:
             return number[node]
 
         room = max(0.8, (5 - len(tips)) / 2)
-        extent = (-room, len(tips) - 1 + room, -max(*depth.values(), 2) - 0.4, 0.4)
+        levels = max(*depth.values(), 2)
+        extent = (-room, len(tips) - 1 + max(room, 0.09 * len(tips)), -levels - 0.4, max(0.4, 0.12 * levels))
         return Chart(self.title, tuple(marks), extent, links=Links(xy, lambda at: self.describe(nodes[at]), locate))

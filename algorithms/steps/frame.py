@@ -68,6 +68,7 @@ class Texts(Mark):
     """Short plain texts just above and to the right of `xy`."""
 
     texts: tuple[str, ...]
+    size: float = 1.1
 
 
 def rings(xy: Array, role: Role, name: str = "", size: float = 2.0) -> Dots:

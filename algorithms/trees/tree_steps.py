@@ -52,7 +52,10 @@ def linear_form(normal: Array) -> str:
 class Growth:
     """One tree, as it was at each moment of growing."""
 
-    def __init__(self, whole: "Forest", number: int, finder: "SplitFinder", max_depth: int | None) -> None:
+    def __init__(
+        self, whole: "Forest", number: int, finder: "SplitFinder", max_depth: int | None, query: ArrayLike = ()
+    ) -> None:
+        """Open cells are drawn as far as a box round all the points and the query."""
         self.whole = whole
         self.tree, self.training = whole.trees[0], whole.training
         self.number = number
@@ -60,7 +63,7 @@ class Growth:
         self.max_depth = max_depth
         self.code = OPENING + finder.code + CLOSING
         self._splits_before = np.r_[0, np.cumsum(self.tree.is_split)]
-        self._box = extent_around(self.training.points, margin=0.04)
+        self._box = extent_around(np.vstack([self.training.data.points, np.reshape(query, (-1, 2))]), margin=0.04)
         self._cells = {0: rectangles(*self._box)[:4]}
         self._partial = lru_cache(maxsize=4)(lambda built: whole.part(slice(1), built))
         self._first_chords = lru_cache(maxsize=2)(lambda count: self.chord(np.flatnonzero(self.tree.is_split)[:count]))
@@ -206,6 +209,12 @@ class Growth:
         return self.finder.overview(self, self.frame(f"The tree is complete, with {size}.", len(self.tree)))
 
     def descent_phase(self, query: Array) -> Phase:
+        left, right, bottom, top = self._box
+        is_inside = left < query[0] < right and bottom < query[1] < top
+        growth = self if is_inside else Growth(self.whole, self.number, self.finder, self.max_depth, query)
+        return growth._descent(query)
+
+    def _descent(self, query: Array) -> Phase:
         tree, path = self.tree, [0]
         while tree.is_split[path[-1]]:
             path.append(tree.child_at(path[-1], query))

@@ -70,7 +70,7 @@ class Brush:
             if isinstance(mark, Dots):
                 self._dots(mark, pixels.reshape(-1, 2))
             elif isinstance(mark, Texts):
-                self.texts(pixels, mark.texts, 1.15)
+                self.texts(pixels, mark.texts, mark.size)
             elif isinstance(mark, Lines):
                 self._lines(mark, pixels.reshape(-1, *pixels.shape[-2:]))
             elif isinstance(mark, Areas):

@@ -109,7 +109,8 @@ class TableSheet(QWidget):
                 painter.fillRect(QRectF(6, top, sum(widths), height), QColor(fill))
             painter.setPen(QColor(colour))
             for column, cell in enumerate(row):
-                text = painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideRight, int(widths[column]))
+                room = int(widths[column] - 5 * size)
+                text = painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideRight, room)
                 painter.drawText(QRectF(3 + sum(widths[:column]), top, widths[column], height), right, text)
 
         with QPainter(self) as painter:

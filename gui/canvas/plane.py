@@ -48,7 +48,6 @@ class Plane(Plot):
         self.setAccessibleDescription(
             "Points and class regions. The Data tab lists the points and edits them by keyboard."
         )
-        self.setMinimumSize(220, 160)
 
     @property
     def is_finished(self) -> bool:

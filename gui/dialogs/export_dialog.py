@@ -14,7 +14,7 @@ from algorithms.steps.words import counted
 
 from ..document.outcome import Outcome
 from ..document.viewpoint import Viewpoint
-from ..export.options import FIGURE_FORMATS, Style
+from ..export.options import FIGURE_FORMATS, Style, files_for
 from ..jobs import Job
 from ..panels.form import Form
 from ..panels.widgets import Choice, column, label, row, text_button
@@ -178,10 +178,12 @@ class ExportDialog(QDialog):
 
     def write(self, path: Path) -> None:
         order = replace(self.order, steps=self._steps())
+        numbered = [each for each in files_for(path, order.steps).values() if each != path]
+        if not self.main.files.may_replace(numbered):
+            return
 
         def finish(notes: list[str]) -> None:
-            is_series = len(order.steps) > 1 and self.suffix in ("png", "svg")
-            what = f"{len(order.steps):,} numbered files in {path.parent}" if is_series else path.name
+            what = f"{len(order.steps):,} numbered files in {path.parent}" if numbered else path.name
             self.main.session.tell(" ".join([f"Wrote {what}.", *notes]))
             self.accept()
 

@@ -54,16 +54,16 @@ class ImportDialog(QDialog):
         parent: QWidget,
         jobs: Jobs,
         content: bytes | str,
-        name: str,
+        title: str,
         read: Callable[[bytes | str, TableOptions], Reading],
         take: Callable[[Dataset], object],
     ) -> None:
         super().__init__(parent)
         self.jobs, self.content, self.read, self.take = jobs, content, read, take
         self.options, self.attempt = TableOptions(), Attempt()
-        self.setWindowTitle(f"Points from {name}")
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(800, 560)
+        self.resize(800, 590)
 
         grid, self.choices = QGridLayout(), {key: Choice(title) for key, title in TITLES.items()}
         for place, (key, choice) in enumerate(self.choices.items()):
@@ -80,7 +80,7 @@ class ImportDialog(QDialog):
         self.summary = label("Reading…", "heading", wrap=True)
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.notes.setAccessibleName("What was guessed or skipped")
-        self.notes.setFixedHeight(74)
+        self.notes.setFixedHeight(108)
         self.go = text_button("Use These Points", "", self.accept)
         self.go.setDefault(True)
         buttons = row(None, text_button("Cancel", "", self.reject), self.go, gap=8)

@@ -146,7 +146,7 @@ DARK = Theme(
 PRINT = replace(LIGHT, ink="#111111")
 GREYSCALE = replace(
     PRINT,
-    classes=("#111111", "#e6e6e6", "#808080", "#b8b8b8", "#4a4a4a") * 4,
+    classes=("#111111", "#a6a6a6", "#666666", "#cccccc", "#3c3c3c") * 4,
     roles=_roles("#111111", "#a8a8a8", "#000000", "#444444", "#000000", "#808080", "#222222", "#666666"),
     dashes={Role.BEST: (6, 1.2, 1, 1.2), Role.WRONG: (1, 1.2), Role.REFERENCE: (2.5, 1.2)},
 )

@@ -1,6 +1,8 @@
 """What to export. Importing this does not import matplotlib."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from algorithms.steps.parameters import Configurable, choice, number, whole
 
@@ -25,3 +27,11 @@ class Style(Configurable):
 
     def dots_per_inch(self, suffix: str) -> int:
         return self.dpi or (130 if suffix == "gif" else 300)
+
+
+def files_for(path: Path, steps: Sequence[int]) -> dict[int, Path]:
+    """Where each step goes. A range of PNGs or SVGs is numbered."""
+    if len(steps) < 2 or path.suffix.lower() not in (".png", ".svg"):
+        return dict.fromkeys(steps, path)
+    digits = max(3, len(str(steps[-1])))
+    return {step: path.with_stem(f"{path.stem}-{step:0{digits}}") for step in steps[:MOST_STEPS]}

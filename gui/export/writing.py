@@ -15,7 +15,7 @@ from algorithms.steps.timeline import Progress, Steps, quietly
 from ..document.atomic import replacing
 from ..document.outcome import Outcome
 from ..document.viewpoint import Viewpoint
-from .options import MOST_GIF_PIXELS, MOST_STEPS, Style
+from .options import MOST_GIF_PIXELS, MOST_STEPS, Style, files_for
 from .sheet import Sheet, survey
 from .typesetting import missing_font_note, print_style
 
@@ -64,13 +64,10 @@ class Export:
             elif suffix == "gif":
                 yield from self._gif(sheet, draft)
             else:
-                digits = max(3, len(str(self.steps[-1])))
-
-                def save(step: int) -> None:
-                    target = draft.with_stem(f"{draft.stem}-{step:0{digits}}") if len(self.steps) > 1 else draft
-                    target.write_bytes(sheet.encoded(suffix))
-
-                yield from self.each_step(sheet, self.steps, save)
+                drafts = files_for(draft, self.steps)
+                yield from self.each_step(
+                    sheet, self.steps, lambda step: drafts[step].write_bytes(sheet.encoded(suffix))
+                )
         return _notes(sheet)
 
     def _pdf(self, sheet: Sheet, path: Path) -> Steps[None]:

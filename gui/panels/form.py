@@ -168,8 +168,9 @@ class Form(QWidget):
             return
         try:
             changed = replace(self.settings, **{key: value})
-        except InputError as error:
-            self.refused.emit(error)
+        except InputError:
+            parameter = self.rows[key].parameter
+            self.refused.emit(InputError(f"{parameter.label} must be {parameter.allowed}; got {value!s:.40}"))
             return
         if changed != self.settings:
             self.changed.emit(

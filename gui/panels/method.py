@@ -65,10 +65,13 @@ class MethodPanel(QWidget):
         self.add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(self)
+        classifiers = QMenu("End with a classifier", menu)
         for _, kinds in groupby(STAGES.values(), key=lambda kind: kind.family):
-            menu.addSeparator()
             for kind in kinds:
-                menu.addAction(kind.title, partial(self.insert, kind.name))
+                listing = classifiers if issubclass(kind, Classifier) else menu
+                listing.addAction(kind.title, partial(self.insert, kind.name))
+            listing.addSeparator()
+        menu.addMenu(classifiers)
         menu.aboutToHide.connect(lambda: self.add.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
         self.add.setMenu(menu)
         self.up = icon_button(look, "up", "Move this stage earlier", lambda: self.shift(-1))
@@ -113,6 +116,9 @@ class MethodPanel(QWidget):
     def insert(self, name: str) -> None:
         """A reducer goes before the classifier, and a classifier replaces the old one."""
         stage, pipeline = STAGES[name](), self.session.document.pipeline
+        if isinstance(stage, Classifier) and pipeline[-1].name == name:
+            self._select(-1)
+            return
         reducers: list[Stage] = [each for each in pipeline if isinstance(each, Reducer)]
         ending = pipeline[len(reducers) :] if isinstance(stage, Reducer) else ()
         self._set("add a stage", [*reducers, stage, *ending], len(reducers))

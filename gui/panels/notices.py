@@ -56,9 +56,15 @@ class Notices:
         )
         if not len(outcome.document.data) and outcome.document.mode != "rotation":
             text = "Click to add a point, or choose a sample."
-        self.hint.setText(_brief(text))
-        self.hint.setVisible(bool(text))
+        if _brief(text) != self.hint.text():  # or one that was put away would come back at every click
+            self.hint.setText(_brief(text))
+            self.hint.setVisible(bool(text))
         self.place()
+
+    def put_away(self) -> None:
+        """The message, and the hint until it has something new to say."""
+        self.hint.hide()
+        self.dismiss()
 
     def _show_message(self, message: Message) -> None:
         self.message = message

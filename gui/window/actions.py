@@ -255,9 +255,15 @@ class Actions:
 
     def _show_keys(self) -> None:
         rows = [(self[tool].shortcut().toString(), f"{tool.capitalize()}: {tip}") for tool, tip in TOOLS.items()]
-        rows += [("1–9", "Choose a class"), ("Wheel, + −", "Zoom"), ("Right drag, Ctrl+arrows", "Pan")]
+        rows += [("1–9, N", "Choose a class, or add one"), ("Wheel, + −", "Zoom"), ("Right drag, Ctrl+arrows", "Pan")]
         shown = [*self.transport, *(self[name] for name in ("fit", "numbers", "standardise", "present"))]
         rows += [(action.shortcut().toString(), action.iconText()) for action in shown]
+        rows += [
+            ("Ctrl+1–4", "Steps, Compare, Bayes or Rotation"),
+            ("Ctrl+E, Ctrl+C", "Export the figure, or copy it"),
+            ("Ctrl+V", "Paste points"),
+            ("Esc", "Cancel slow work, stop presenting, or put a message away"),
+        ]
         table = "".join(
             f"<tr><td><nobr><b>{keys}</b>&nbsp;&nbsp;</nobr></td><td>{what}</td></tr>" for keys, what in rows
         )

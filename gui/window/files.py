@@ -1,6 +1,6 @@
 """Opening, saving, pasting and exporting points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +41,9 @@ class Files(QObject):
         self.path: Path | None = None
         self.name = "Untitled"
         self._lesson_data: Dataset | None = None
+        self._names: dict[object, tuple[str, Path | None]] = {}
+        """By where the points came from, so that undoing the opening of a table gives the name back."""
+        self.session.data_replaced.connect(self._follow_the_points)
 
     @property
     def recent(self) -> list[Path]:
@@ -54,8 +57,14 @@ class Files(QObject):
         return next((path.parent for path in self.recent if path.parent.is_dir()), Path.cwd())
 
     def _name(self, name: str, path: Path | None) -> None:
-        self.name, self.path = name, path
+        self.name, self.path = self._names[self.session.document.origin] = name, path
         self.changed.emit()
+
+    def _follow_the_points(self) -> None:
+        """A document keeps its name through a change of sample; a table's name goes with its points."""
+        document = self.session.document
+        otherwise = (self.name, self.path) if self.path or document.lesson else ("Untitled", None)
+        self._name(*self._names.get(document.origin, otherwise))
 
     def ask_for_path(self, title: str, kinds: str, ending: str) -> Path | None:
         """Where to write. The suggested name has the ending, and the answer has at least its suffix."""
@@ -66,10 +75,18 @@ class Files(QObject):
         if not chosen:
             return None
         path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
-        if str(path) != chosen and path.exists():
-            answer = QMessageBox.question(self.window, title, "A file of that name already exists. Replace it?")
-            return path if answer == QMessageBox.StandardButton.Yes else None
-        return path
+        return path if str(path) == chosen or self.may_replace([path]) else None
+
+    def may_replace(self, paths: Iterable[Path]) -> bool:
+        """Asks about files that the system's dialog did not know would be written."""
+        if not (taken := [path.name for path in paths if path.exists()]):
+            return True
+        what = f"“{taken[0]}”" + (f" and {counted(len(taken) - 1, 'other file')}" if taken[1:] else "")
+        buttons = QMessageBox.StandardButton
+        answer = QMessageBox.question(
+            self.window, "Replace files", f"Replace the existing {what}?", buttons.Yes | buttons.No, buttons.No
+        )
+        return answer == buttons.Yes
 
     def _ask_to_open(self, title: str, patterns: str) -> Path | None:
         chosen = QFileDialog.getOpenFileName(
@@ -98,6 +115,7 @@ class Files(QObject):
         self.window.player.open_at(viewpoint.step)
         self.window.stage.plane.setFocus()
         self._lesson_data = None
+        self._names.clear()
         self._name(name, path)
 
     def new(self) -> None:
@@ -142,13 +160,14 @@ class Files(QObject):
         take: Callable[[Dataset], object],
         read: Reader = read_table,
         preview: bool = False,
+        what: str = "Points",
     ) -> None:
         """A clean table goes straight in. One that needed a guess, or could not be read, goes to the preview."""
 
         def show_preview(_: object = None) -> None:
             from ..dialogs.import_dialog import ImportDialog
 
-            ImportDialog(self.window, self.session.jobs, content, name, read, take).open()
+            ImportDialog(self.window, self.session.jobs, content, f"{what} from {name}", read, take).open()
 
         def receive(reading: Reading) -> None:
             if reading.notes or preview:
@@ -171,10 +190,12 @@ class Files(QObject):
         if not text.strip():
             self.session.report(InputError("There is no text to paste. Copy rows of x, y and class first."))
             return
-        change = Document.merging if add else Document.with_data
-        self._import(
-            text, "the clipboard", lambda data: self.session.edit("paste points", lambda old: change(old, data))
-        )
+        change, what = (Document.merging, "More points") if add else (Document.with_data, "Points")
+
+        def take(data: Dataset) -> None:
+            self.session.edit("paste points", lambda old: change(old, data))
+
+        self._import(text, "the clipboard", take, what=what)
 
     def choose_test_file(self) -> None:
         if path := self._ask_to_open("Load test points", TABLES):
@@ -190,9 +211,10 @@ class Files(QObject):
             self.session.edit("load test points", lambda old: old.with_test(test))
             self.session.tell(f"Results now include {counted(len(test), 'test point')} from {path.name}.")
 
-        self.session.jobs.submit(
-            Job("open", at_once(lambda: read_bytes(path)), lambda content: self._import(content, path.name, take, read))
-        )
+        def receive(content: bytes) -> None:
+            self._import(content, path.name, take, read, what="Test points")
+
+        self.session.jobs.submit(Job("open", at_once(lambda: read_bytes(path)), receive))
 
     def save(self, ask: bool = False) -> bool:
         path = self.ask_for_path("Save", DOCUMENTS, storage.SUFFIX) if ask or self.path is None else self.path
@@ -205,6 +227,7 @@ class Files(QObject):
             self.session.report(error)
             return False
         self.session.history.setClean()
+        self._names.clear()
         self._remember(path)
         self._name(path.name, path)
         return True

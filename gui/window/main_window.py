@@ -145,6 +145,7 @@ class MainWindow(QMainWindow):
         self.setWindowState(self.windowState() | full_screen if is_presenting else self.windowState() & ~full_screen)
         self.stage.plane.setFocus()
         if is_presenting:
+            self.stage.notices.put_away()
             self.session.tell("Space plays, the arrows step, and Esc leaves.")
         else:
             self.stage.notices.dismiss()
@@ -156,7 +157,7 @@ class MainWindow(QMainWindow):
         elif self.commands["present"].isChecked():
             self.present(False)
         else:
-            self.stage.notices.dismiss()
+            self.stage.notices.put_away()
             self.stage.plane.setFocus()
 
     def export(self) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from algorithms.arrays import Array
 from algorithms.geometry import Extent
@@ -37,6 +37,7 @@ class Pane(QWidget):
         self.plane = plane
         self.title, self.verdict = FittedText(look, 0.95, bold=True), FittedText(look, 0.95, muted=True)
         self.setLayout(column(self.title, self.verdict, plane, gap=0))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # equal shares, whatever is in them
 
 
 class Side(QWidget):
@@ -72,6 +73,7 @@ class Stage(QWidget):
         self.grid = QGridLayout(self.area)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(0)
+        self.area.setMinimumSize(220, 160)
         self.legend, self.readout = Legend(look, lines=1), FittedText(look, 0.9, muted=True)
         self.readout.alignment = Qt.AlignmentFlag.AlignRight
         self.readout.setParent(self)

@@ -151,3 +151,29 @@ def test_a_cancelled_export_leaves_the_old_file(user, tmp_path):
     dialog.reject()
     user.qtbot.waitUntil(lambda: list(folder.iterdir()) == [path], timeout=60_000)
     assert path.read_text() == "old"
+
+
+def test_numbered_files_are_not_replaced_without_asking(user, answers, tmp_path):
+    earlier = tmp_path / "figure-001.png"
+    earlier.write_text("precious")
+    user.do("export")
+    dialog = user.window.export_dialog
+    dialog.range.setCurrentIndex(1)
+    dialog.last.setValue(1)
+    for answers.button, is_kept in ((Button.No, True), (Button.Yes, False)):
+        dialog.write(tmp_path / "figure.png")
+        user.settle()
+        assert (earlier.read_bytes() == b"precious") is is_kept
+        assert (tmp_path / "figure-000.png").exists() is not is_kept
+
+
+def test_the_name_follows_the_points_through_undo(user, answers, tmp_path):
+    answers.path = saved = tmp_path / "work.boundarylab"
+    user.do("save")
+    answers.path = tmp_path / "mine.csv"
+    answers.path.write_text("x,y,label\n0,0,a\n1,1,b\n")
+    seen = []
+    for action in ("open", "undo", "redo", "moons"):
+        user.do(action)
+        seen.append((user.window.files.name, user.window.files.path))
+    assert seen == [("mine.csv", None), (saved.name, saved), ("mine.csv", None), ("Untitled", None)]

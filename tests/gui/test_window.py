@@ -343,3 +343,16 @@ def test_lessons_open_and_their_controls_have_names(user, number):
     assert not user.window.left.isVisible() and user.window.look.scale > 1
     user.key(Key.Key_Escape)
     assert user.window.left.isVisible()
+
+
+def test_compared_planes_stay_equal_and_keep_the_step(user):
+    user.do("compare")
+    for _ in range(2):
+        user.qtbot.mouseClick(user.window.method.more, LEFT)
+    user.settle()
+    user.player.go(3)
+    for action in ("steps", "present", "escape", "compare"):
+        user.do(action)
+    sizes = np.array([plane.size().toTuple() for plane in user.stage.planes])
+    assert len(sizes) == 4 and np.ptp(sizes, axis=0).max() <= 1
+    assert user.player.step == 3

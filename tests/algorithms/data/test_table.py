@@ -90,12 +90,16 @@ def test_guesses_and_skipped_rows_are_reported(content, note):
 
 @pytest.mark.parametrize(
     ("encoding", "header", "names"),
-    [("shift-jis", "体重,身長,種類", ["いぬ", "ねこ"]), ("windows-1252", "größe,länge,catégorie", ["café", "thé"])],
+    [
+        ("shift-jis", "体重,身長,種類", ["いぬ", "ねこ"]),
+        ("windows-1252", "größe,länge,catégorie", ["café", "thé"]),
+        ("windows-1252", "x,y,clase", ["niño", "chêne"]),
+    ],
 )
 def test_legacy_encodings(encoding, header, names):
     content = f"{header}\n1.5,2.5,{names[0]}\n-3,0.25,{names[1]}\n4,1000,{names[0]}\n".encode(encoding)
-    points, _, notes = read(content)
-    assert points == POINTS and "Guessed the encoding" in notes
+    points, labels, notes = read(content)
+    assert (points, labels) == (POINTS, [*names, names[0]]) and "Guessed the encoding" in notes
     assert read(content, encoding=encoding) == (POINTS, [*names, names[0]], "")
 
 

@@ -103,3 +103,12 @@ def test_leave_one_out_goes_by_row(data, k):
 def test_penguins(standardise, errors):
     scores = drain(drain(fitting(sample_data("penguins"), (Knn(k=1),), standardise)).scores())
     assert (scores[1].name, scores[1].points, scores[1].errors) == ("leave-one-out", 342, errors)
+
+
+@pytest.mark.parametrize(("unit", "is_explained"), [(10, True), (1, False), (2, False)])
+def test_the_steps_say_when_rounding_breaks_a_tie(unit, is_explained):
+    model = algorithms.fit([(1 / unit, 0), (3 / unit, 0)], "AB", "knn:k=1")
+    timeline = drain(model.timeline(np.array([2 / unit, 0])))
+    caption = timeline.frame(timeline.last).caption
+    assert ("On paper, points 0 and 1 are equally near" in caption) is is_explained
+    assert ("point 1 (B)" in caption) is is_explained

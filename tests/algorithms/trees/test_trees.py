@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.path import Path as Outline
 from sklearn.tree import DecisionTreeClassifier
 
 import algorithms
@@ -146,3 +147,11 @@ def test_each_split_is_drawn_from_side_to_side_of_its_cell(stage):
         corners = growth.cell(growth.tree.left[node])
         on_the_line = np.isclose(corners @ growth.tree.normals[:, node], growth.tree.thresholds[node], atol=1e-9)
         assert np.sort(chord, axis=0) == pytest.approx(np.sort(corners[on_the_line], axis=0))
+
+
+@pytest.mark.parametrize("query", [(0.1, 0.2), (40, -30)])
+def test_every_cell_on_the_way_down_holds_the_query(query):
+    timeline = drain(algorithms.fit(*cloud(3, 80), "condense-hart", "rotation-tree").timeline(np.array(query)))
+    for step in range(timeline.starts[-1], timeline.last + 1):
+        (cell,) = (mark.xy for mark in timeline.frame(step).marks if mark.name == "cell")
+        assert Outline(cell).contains_point(query)
