@@ -71,7 +71,7 @@ class Pen:
         if not mark.xy.size:
             return []
         if isinstance(mark, Texts):
-            return [self.text(xy, text, mark.size) for xy, text in zip(mark.xy, mark.texts, strict=True)]
+            return [self.text(xy, f" {text}", mark.size) for xy, text in zip(mark.xy, mark.texts, strict=True)]
         if isinstance(mark, Dots):
             outline, colour = dots_look(mark, self.theme, self.styles)
             look: dict[str, Any] = {"markerfacecolor": colour, "markeredgewidth": 0}

@@ -265,7 +265,7 @@ class Actions:
             ("Esc", "Cancel slow work, stop presenting, or put a message away"),
         ]
         table = "".join(
-            f"<tr><td><nobr><b>{keys}</b>&nbsp;&nbsp;</nobr></td><td>{what}</td></tr>" for keys, what in rows
+            f"<tr style='white-space: pre'><td><b>{keys}  </b></td><td>{what}</td></tr>" for keys, what in rows
         )
         QMessageBox.about(self.window, "Mouse and keys", f"<table>{table}</table>")
 
