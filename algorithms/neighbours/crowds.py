@@ -76,7 +76,7 @@ def fill_crowds(census: Census, ask: Callable[[Array], Array]) -> Steps[Array]:
     # These are estimates. They choose the tiles and size the windows, and every answer is checked.
     ball = {1: 2, 2: np.pi, np.inf: 4}[power] / units.prod()
     spacing = 1 / np.sqrt(ball * np.maximum(density, 1e-9))
-    radius = spacing * np.sqrt(k + 2 * np.sqrt(k) + 2)
+    radius = spacing * np.sqrt(k + 1.5 * np.sqrt(k) + 0.5)
     rivals_about = (density - by_class.max(axis=0)) * (2 * spacing * np.sqrt(k) + 3 * SMALLEST) ** 2 / units.prod()
     chosen = (radius < WIDEST_MARGIN) & (rivals_about > 0.4 * k) & (density < 12) & census.is_regular
     if chosen.any():
@@ -149,7 +149,7 @@ class _Windows:
         if k == 1:  # a minimum is quickest across the tiles, and a sort along each tile's own row
             members, corners = np.ascontiguousarray(members.T), corners.swapaxes(1, 2)
         across, up = (
-            metric.term((values.take(members) - corner - WITHIN[..., None]) * unit)
+            metric.term((values.take(members) - corner) * unit - WITHIN[..., None] * unit)
             for values, corner, unit in zip((self.x, self.y), corners, self.units, strict=True)
         )
         keys = metric.join(across[None], up[:, None]).view(np.int32).reshape(SMALLEST**2, *members.shape)
