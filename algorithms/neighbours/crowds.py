@@ -5,6 +5,8 @@ round its tile, and reading them from a grid of pixels is several times quicker 
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from .voting import outcomes
 
 WIDEST_MARGIN = 20
 """Of a window round its tile, in pixels."""
-KEYS_AT_ONCE = 400_000
+KEYS_AT_ONCE = 1_000_000
 LABEL_MASK = 0b11111
 WITHIN = np.arange(SMALLEST, dtype=np.float32)[:, None] + 0.5
 """Pixel centres from the edge of their tile."""
@@ -124,13 +126,15 @@ class _Windows:
             np.empty((len(by_size), SMALLEST**2), tiling.kind),
             np.empty((len(by_size), SMALLEST**2), bool),
         )
-        done = 0
+        batches, done = [], 0
         while done < len(by_size):
-            width = max(self.sizes[by_size[done]], k + 1)
-            some = by_size[done : done + max(1, KEYS_AT_ONCE // (width * SMALLEST**2))]
-            values[some], is_sure[some] = self._vote(some, width)
-            done += len(some)
-            yield tiling.progress
+            batches.append(by_size[done : done + max(1, KEYS_AT_ONCE // (self._width(by_size[done]) * SMALLEST**2))])
+            done += len(batches[-1])
+        # These arrays are large enough for a second core to pay. Closing cancels the batches not yet begun.
+        with ThreadPoolExecutor(2) as cores, closing(cores.map(self._vote, batches)) as votes:  # type: ignore[type-var]
+            for some, vote in zip(batches, votes, strict=True):
+                values[some], is_sure[some] = vote
+                yield tiling.progress
         doubtful = np.flatnonzero(~is_sure)
         for part in np.array_split(doubtful, 1 + len(doubtful) * (k + 3) // KEYS_AT_ONCE):
             tile, row, column = np.unravel_index(part, (len(values), SMALLEST, SMALLEST))
@@ -139,9 +143,12 @@ class _Windows:
             yield tiling.progress
         tiling.fill_pixels(self.tiles, values)
 
-    def _nearest(self, some: Array, width: int) -> Array:
+    def _width(self, tile: int) -> int:
+        return max(int(self.sizes[tile]), self.narrower.k + 1)
+
+    def _nearest(self, some: Array) -> Array:
         """The k + 1 smallest keys at some tiles' pixels, shaped [rank, pixel, tile], with labels in the low bits."""
-        k, metric = self.narrower.k, self.narrower.metric
+        k, metric, width = self.narrower.k, self.narrower.metric, self._width(some[0])
         own_runs = runs(self.first_runs[some], self.heights[some])
         members = np.full((len(some), width), len(self.x) - 1)
         members[np.arange(width) < self.sizes[some, None]] = runs(self.run_starts[own_runs], self.run_sizes[own_runs])
@@ -162,9 +169,9 @@ class _Windows:
         keys -= best[:, None] + 1  # as unsigned numbers, the best wraps round to the largest
         return np.stack([best, keys.view(np.uint32).min(axis=1).view(np.int32) + best + 1])
 
-    def _vote(self, some: Array, width: int) -> tuple[Array, Array]:
+    def _vote(self, some: Array) -> tuple[Array, Array]:
         """The outcomes at some tiles' pixels, and whether each is beyond doubt."""
-        narrower, nearest = self.narrower, self._nearest(some, width)
+        narrower, nearest = self.narrower, self._nearest(some)
         last_in, first_out = narrower.metric.length((nearest[-2:] & ~LABEL_MASK).view(np.float32))
         to_edge = np.minimum(WITHIN, SMALLEST - WITHIN)
         across, up = ((margin[some] + to_edge) * unit for margin, unit in zip(self.margins, self.units, strict=True))
