@@ -90,6 +90,11 @@ def extent_around(points: Array, margin: float = 0.07) -> Extent:
     return left, right, bottom, top
 
 
+def inside(points: Array, extent: Extent) -> Array:
+    x, y = points[..., 0], points[..., 1]
+    return (x >= extent[0]) & (x <= extent[1]) & (y >= extent[2]) & (y <= extent[3])
+
+
 def rectangles(left: Array | float, right: Array | float, bottom: Array | float, top: Array | float) -> Array:
     """Closed outlines, shaped [..., 5, 2]."""
     x0, x1, y0, y1 = np.broadcast_arrays(left, right, bottom, top)

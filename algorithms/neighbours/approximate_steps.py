@@ -144,7 +144,7 @@ def _told(model: "CellSearch", ballot: Ballot, event: Event) -> tuple[int, str]:
 def _comparison(model: "CellSearch", ballot: Ballot) -> tuple[str, tuple[Mark, ...]]:
     """The true neighbours, for the user's benefit: the search itself never learns them."""
     points = model.training.points
-    exact = ballot.ranking(len(ballot.found))
+    exact = ballot.ranking[: len(ballot.found)]
     missed = np.setdiff1d(exact, ballot.found)
     if not len(missed):
         return "No true neighbour was missed: the ratio is 1.", ()

@@ -69,7 +69,7 @@ class Census:
         return (strips[:, :, side:] - strips[:, :, :-side]).astype(np.float32) / (side * SMALLEST) ** 2
 
 
-def fill_crowds(census: Census, ask: Callable[[Array], Array]) -> Steps[Array]:
+def fill_crowds(census: Census, ask: Callable[[Array], Array], batch: int) -> Steps[Array]:
     """Fills the smallest tiles that are crowded and mixed, and returns them as a mask [row, column]."""
     narrower = census.narrower
     k, power, units = narrower.k, narrower.metric.power, census.pitch / census.pitch.min()
@@ -84,7 +84,7 @@ def fill_crowds(census: Census, ask: Callable[[Array], Array]) -> Steps[Array]:
     if chosen.any():
         tiles = np.array(np.nonzero(chosen)[::-1])
         margins = np.rint(radius[chosen] / units[:, None]).astype(np.intp)
-        yield from _Windows(census, tiles, np.maximum(margins, 1), units).fill(ask)
+        yield from _Windows(census, tiles, np.maximum(margins, 1), units).fill(ask, batch)
     return chosen
 
 
@@ -119,8 +119,8 @@ class _Windows:
         self.first_runs, self.heights = starts_of(heights), heights
         self.sizes = np.add.reduceat(self.run_sizes, self.first_runs)
 
-    def fill(self, ask: Callable[[Array], Array]) -> Steps[None]:
-        tiling, k = self.narrower.tiling, self.narrower.k
+    def fill(self, ask: Callable[[Array], Array], batch: int) -> Steps[None]:
+        tiling = self.narrower.tiling
         by_size = np.argsort(-self.sizes)
         values, is_sure = (
             np.empty((len(by_size), SMALLEST**2), tiling.kind),
@@ -136,7 +136,7 @@ class _Windows:
                 values[some], is_sure[some] = vote
                 yield tiling.progress
         doubtful = np.flatnonzero(~is_sure)
-        for part in np.array_split(doubtful, 1 + len(doubtful) * (k + 3) // KEYS_AT_ONCE):
+        for part in np.array_split(doubtful, 1 + len(doubtful) // batch):
             tile, row, column = np.unravel_index(part, (len(values), SMALLEST, SMALLEST))
             at = self.tiles[:, tile] * SMALLEST + (column, row)
             values.reshape(-1)[part] = ask(np.column_stack([tiling.axes[0][at[0]], tiling.axes[1][at[1]]]))

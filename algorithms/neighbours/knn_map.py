@@ -52,7 +52,7 @@ def _shortlists_from_tree(
     with ThreadPoolExecutor(1) as beside:
         beside.submit(index.prepare)
         census = Census(narrower)
-        filled = yield from fill_crowds(census, ask)
+        filled = yield from fill_crowds(census, ask, batch_for(k))
     is_filled = {SMALLEST: filled}
     while (side := max(is_filled)) < tiling.largest:
         pairs = is_filled[side][::2] & is_filled[side][1::2]

@@ -49,9 +49,10 @@ class Ballot:
         scaled = self.model.training.scale is not UNSCALED
         return f"q = {place(self.query)}" + (" in z-scores" if scaled else "")
 
-    def ranking(self, count: int) -> Array:
-        """The truly nearest points."""
-        return scan(self.model.training.points, self.query, count, self.model.metric)
+    @cached_property
+    def ranking(self) -> Array:
+        """The truly nearest points: as many as were found, and some runners-up."""
+        return scan(self.model.training.points, self.query, len(self.found) + RUNNERS_UP, self.model.metric)
 
     def votes(self, voters: int) -> Array:
         training = self.model.training
@@ -84,7 +85,7 @@ class Ballot:
 
     def rounding_remark(self, rank: int) -> str:
         """Where the order is not the one that working by hand would give."""
-        training, pair = self.model.training, self.ranking(rank + 2)[rank:]
+        training, pair = self.model.training, self.ranking[rank : rank + 2]
         if len(pair) < 2 or pair[0] < pair[1]:
             return ""
         first, second = self.model.metric.distance(training.points[pair], self.query)
@@ -152,7 +153,7 @@ def knn_phase(ballot: Ballot) -> Phase:
                 1,
                 f"Sort the distances. The nearest is {nearest}, {figure(ballot.distances[0])} away.",
             )
-            marks = (Lines(spokes(ballot.query, training.points[ballot.ranking(k + RUNNERS_UP)]), Role.CONTEXT),)
+            marks = (Lines(spokes(ballot.query, training.points[ballot.ranking]), Role.CONTEXT),)
         elif step <= k + 1:
             arrival = ballot.found[voters - 1]
             line = 3
@@ -172,7 +173,7 @@ def knn_phase(ballot: Ballot) -> Phase:
             counters=(("Distances", f"{len(training):,}"),),
             marks=marks + ballot.limit_marks(),
             backdrop=Backdrop(model),
-            panels=(ballot.table(voters, ballot.ranking(k + RUNNERS_UP)),) if step else (),
+            panels=(ballot.table(voters, ballot.ranking),) if step else (),
         )
 
     return Phase(k + 3, draw, lambda: (0, 2, k + 1))

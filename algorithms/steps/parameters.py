@@ -33,6 +33,9 @@ class Parameter:
             span = f"a number from {self.low:g} to {self.high:g}"
         return f"{span}, or {self.off}" if self.off else span
 
+    def refusal(self, name: str, given: object) -> InputError:
+        return InputError(f"{name} must be {self.allowed}; got {given!r:.40}")
+
     def convert(self, given: object) -> str | float | None:
         """The value in its own type, from a value or its text. Raises ValueError if it is not allowed."""
         if isinstance(given, str):
@@ -86,7 +89,7 @@ class Configurable:
             try:
                 object.__setattr__(self, key, parameter.convert(given))
             except (ValueError, OverflowError):
-                raise InputError(f"{self.name}: {key} must be {parameter.allowed}; got {given!r:.40}") from None
+                raise parameter.refusal(f"{self.name}: {key}", given) from None
 
     @classmethod
     @cache

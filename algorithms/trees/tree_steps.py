@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
-from ..geometry import chords, cut, extent_around, rectangles
+from ..geometry import chords, cut, extent_around, inside, rectangles
 from ..steps.diagram import TreeView
 from ..steps.frame import Areas, Backdrop, Frame, Lines, Mark, Role
 from ..steps.timeline import Phase
@@ -209,12 +209,8 @@ class Growth:
         return self.finder.overview(self, self.frame(f"The tree is complete, with {size}.", len(self.tree)))
 
     def descent_phase(self, query: Array) -> Phase:
-        left, right, bottom, top = self._box
-        is_inside = left < query[0] < right and bottom < query[1] < top
-        growth = self if is_inside else Growth(self.whole, self.number, self.finder, self.max_depth, query)
-        return growth._descent(query)
-
-    def _descent(self, query: Array) -> Phase:
+        if not inside(query, self._box):
+            return Growth(self.whole, self.number, self.finder, self.max_depth, query).descent_phase(query)
         tree, path = self.tree, [0]
         while tree.is_split[path[-1]]:
             path.append(tree.child_at(path[-1], query))

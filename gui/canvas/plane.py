@@ -7,9 +7,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPixmap
 
+from algorithms.geometry import inside
 from algorithms.steps.frame import Backdrop, Mark
 
-from ..drawing.scene import Scene, inside, is_underlay, point_radius
+from ..drawing.scene import Scene, is_underlay, point_radius
 from ..jobs import Job, Jobs
 from ..look import Look
 from .marks import FAR, Brush

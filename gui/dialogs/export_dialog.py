@@ -14,7 +14,7 @@ from algorithms.steps.words import counted
 
 from ..document.outcome import Outcome
 from ..document.viewpoint import Viewpoint
-from ..export.options import FIGURE_FORMATS, Style, files_for
+from ..export.options import FIGURE_FORMATS, Style, numbered_files
 from ..jobs import Job
 from ..panels.form import Form
 from ..panels.widgets import Choice, column, label, row, text_button
@@ -178,7 +178,7 @@ class ExportDialog(QDialog):
 
     def write(self, path: Path) -> None:
         order = replace(self.order, steps=self._steps())
-        numbered = [each for each in files_for(path, order.steps).values() if each != path]
+        numbered = numbered_files(path, order.steps).values()
         if not self.main.files.may_replace(numbered):
             return
 

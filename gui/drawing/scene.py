@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Array
-from algorithms.geometry import Extent
+from algorithms.geometry import Extent, inside
 from algorithms.steps.frame import Areas, Dots, Frame, Lines, Mark, Role
 
 from ..document.model import Document
@@ -109,11 +109,6 @@ class Scene:
 
 def legend_of(marks: Iterable[Mark]) -> list[Swatch]:
     return list({mark.name: Swatch(mark.name, mark=mark) for mark in marks if mark.name and mark.xy.size}.values())
-
-
-def inside(points: Array, extent: Extent) -> Array:
-    x, y = points[..., 0], points[..., 1]
-    return (x >= extent[0]) & (x <= extent[1]) & (y >= extent[2]) & (y <= extent[3])
 
 
 def point_radius(count: int, width: float, height: float) -> float:

@@ -29,9 +29,9 @@ class Style(Configurable):
         return self.dpi or (130 if suffix == "gif" else 300)
 
 
-def files_for(path: Path, steps: Sequence[int]) -> dict[int, Path]:
-    """Where each step goes. A range of PNGs or SVGs is numbered."""
+def numbered_files(path: Path, steps: Sequence[int]) -> dict[int, Path]:
+    """Where each step of a range of PNGs or SVGs goes. Any other export has no numbered files."""
     if len(steps) < 2 or path.suffix.lower() not in (".png", ".svg"):
-        return dict.fromkeys(steps, path)
+        return {}
     digits = max(3, len(str(steps[-1])))
     return {step: path.with_stem(f"{path.stem}-{step:0{digits}}") for step in steps[:MOST_STEPS]}

@@ -15,13 +15,13 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from PIL import Image
 
 from algorithms.errors import InputError
-from algorithms.geometry import Grid
+from algorithms.geometry import Grid, inside
 from algorithms.steps.frame import Frame, Panel, Table
 from algorithms.steps.timeline import Progress, Steps
 
 from ..document.outcome import Outcome, pipeline_title, verdict_line
 from ..document.viewpoint import Viewpoint, widened
-from ..drawing.scene import Presence, Scene, Swatch, inside, point_radius
+from ..drawing.scene import Presence, Scene, Swatch, point_radius
 from ..drawing.theme import GREYSCALE, PRINT
 from .artists import REJECTIONS, Pen
 from .options import MOST_PIXELS, Style

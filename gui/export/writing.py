@@ -15,7 +15,7 @@ from algorithms.steps.timeline import Progress, Steps, quietly
 from ..document.atomic import replacing
 from ..document.outcome import Outcome
 from ..document.viewpoint import Viewpoint
-from .options import MOST_GIF_PIXELS, MOST_STEPS, Style, files_for
+from .options import MOST_GIF_PIXELS, MOST_STEPS, Style, numbered_files
 from .sheet import Sheet, survey
 from .typesetting import missing_font_note, print_style
 
@@ -64,9 +64,9 @@ class Export:
             elif suffix == "gif":
                 yield from self._gif(sheet, draft)
             else:
-                drafts = files_for(draft, self.steps)
+                drafts = numbered_files(draft, self.steps)
                 yield from self.each_step(
-                    sheet, self.steps, lambda step: drafts[step].write_bytes(sheet.encoded(suffix))
+                    sheet, self.steps, lambda step: drafts.get(step, draft).write_bytes(sheet.encoded(suffix))
                 )
         return _notes(sheet)
 

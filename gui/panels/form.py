@@ -170,7 +170,7 @@ class Form(QWidget):
             changed = replace(self.settings, **{key: value})
         except InputError:
             parameter = self.rows[key].parameter
-            self.refused.emit(InputError(f"{parameter.label} must be {parameter.allowed}; got {value!s:.40}"))
+            self.refused.emit(parameter.refusal(parameter.label, value))
             return
         if changed != self.settings:
             self.changed.emit(
