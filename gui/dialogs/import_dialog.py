@@ -63,7 +63,7 @@ class ImportDialog(QDialog):
         self.options, self.attempt = TableOptions(), Attempt()
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(800, 590)
+        self.resize(860, 590)
 
         grid, self.choices = QGridLayout(), {key: Choice(title) for key, title in TITLES.items()}
         for place, (key, choice) in enumerate(self.choices.items()):
