@@ -15,10 +15,10 @@ class Parser(argparse.ArgumentParser):
 
 
 def _command_parser(command: str) -> Parser:
-    from algorithms.data.cells import SEPARATORS
-    from algorithms.data.numbers import DECIMAL_MARKS
     from algorithms.data.samples import SAMPLES
     from algorithms.registry import STAGES
+    from algorithms.tables.cells import SEPARATORS
+    from algorithms.tables.numbers import DECIMAL_MARKS
     from resources import DATA
 
     purpose = (
@@ -57,7 +57,7 @@ def _command_parser(command: str) -> Parser:
 
 
 def _add_export_options(parser: Parser) -> None:
-    from gui.export.options import Style
+    from gui.figures.options import Style
 
     add = parser.add_argument_group("what to export").add_argument
     add("-o", dest="output", type=Path, required=True, metavar="OUT", help="png, svg, pdf, gif, csv or boundarylab")
@@ -98,7 +98,7 @@ def main(argv: list[str] | None = None) -> int:
         )
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a .boundarylab document")
         arguments = parser.parse_args(argv).file
-        from gui.launch import launch as action
+        from gui.desktop.launch import launch as action
     try:
         action(arguments)
     except InputError as error:

@@ -11,7 +11,7 @@ from .neighbours.knn import Knn
 from .neighbours.voronoi import Voronoi
 from .pipeline import Model, fit
 from .registry import STAGES, parse_stage
-from .steps.stage import TIE, TOO_FAR
+from .stage import TIE, TOO_FAR
 from .trees.annealing import AnnealedTree
 from .trees.axis import AxisTree
 from .trees.exact import ExactObliqueTree

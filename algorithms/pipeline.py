@@ -10,15 +10,16 @@ from numpy.typing import ArrayLike
 from .arrays import Array
 from .data.dataset import MAX_CLASSES, Dataset, Labelled, as_points, encode
 from .errors import InputError
+from .evaluation.scores import Score, score
 from .geometry import UNSCALED, Extent, Grid, Scale
+from .narration.frame import Backdrop, Frame
+from .narration.timeline import Phase, Timeline
 from .neighbours.knn import Knn, NeighbourVote
 from .neighbours.reduction import Reduction, reduce_with
 from .registry import parse_stage
-from .scores import Score, score
-from .steps.frame import Backdrop, Frame
-from .steps.stage import TOO_FAR, Answers, Classifier, Predictor, Reducer, Stage, Training
-from .steps.timeline import Phase, Progress, Steps, Timeline, drain, recording
-from .steps.words import class_name, counted, listed, tally
+from .stage import TOO_FAR, Answers, Classifier, Predictor, Reducer, Stage, Training
+from .words import class_name, counted, listed, tally
+from .work import Progress, Work, drain, recording
 
 Pipeline = tuple[Stage, ...]
 MAX_STAGES = 12
@@ -40,14 +41,14 @@ def as_pipeline(stages: Iterable[str | Stage]) -> Pipeline:
 class Nothing(Predictor):
     """With no points, every query is too far from them."""
 
-    def query(self, queries: Array) -> Steps[Answers]:
+    def query(self, queries: Array) -> Work[Answers]:
         yield Progress()
         return Answers(self.label(queries), np.empty((len(queries), 0), np.intp))
 
     def label(self, queries: Array) -> Array:
         return np.full(len(queries), TOO_FAR)
 
-    def paint(self, grid: Grid) -> Steps[Array]:
+    def paint(self, grid: Grid) -> Work[Array]:
         yield Progress()
         return np.full(grid.shape, TOO_FAR, np.int8)
 
@@ -104,7 +105,7 @@ class Model:
         kept = {"kept": self.kept.tolist()} if self.reductions else {}
         return summary | kept | self.predictor.facts | {"notes": list(self.notes)}
 
-    def scores(self) -> Steps[list[Score]]:
+    def scores(self) -> Work[list[Score]]:
         """On the training points, leaving one out where that is meaningful, and on held-out points."""
         data, predictor = self.data, self.predictor
         if not len(data):
@@ -117,7 +118,7 @@ class Model:
             scores.append((yield from score(predictor, data.held_out)))
         return scores
 
-    def timeline(self, query: ArrayLike | None = None) -> Steps[Timeline]:
+    def timeline(self, query: ArrayLike | None = None) -> Work[Timeline]:
         """Every step of fitting, and then of answering one query."""
         phases: list[Phase] = []
         if query is not None:
@@ -161,7 +162,7 @@ def opening(data: Dataset) -> Phase:
     return Phase(1, lambda _: Frame(caption), stage="Data")
 
 
-def fitting(data: Dataset, pipeline: Pipeline, standardise: bool = False) -> Steps[Model]:
+def fitting(data: Dataset, pipeline: Pipeline, standardise: bool = False) -> Work[Model]:
     scale = Scale.standardising(data.points) if standardise else UNSCALED
     rows, reductions = np.arange(len(data)), []
     phases, notes = [opening(data)], _data_notes(data)

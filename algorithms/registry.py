@@ -1,5 +1,6 @@
 """Every stage and view, by name. A new method is registered here and nowhere else."""
 
+from .narration.view import View
 from .neighbours.approximate import Approximate
 from .neighbours.bayes_condensing import BayesCondensing
 from .neighbours.bayes_view import BayesView
@@ -8,9 +9,8 @@ from .neighbours.editing import Holdout, Multiedit, Tomek, Wilson
 from .neighbours.hart import Hart
 from .neighbours.knn import Knn
 from .neighbours.voronoi import Voronoi
-from .steps.parameters import parse
-from .steps.stage import Stage
-from .steps.view import View
+from .parameters import parse
+from .stage import Stage
 from .trees.annealing import AnnealedTree
 from .trees.axis import AxisTree
 from .trees.exact import ExactObliqueTree

@@ -38,7 +38,7 @@ def export(arguments: str, path: Path) -> None:
 def screenshots() -> None:
     from PySide6.QtWidgets import QApplication
 
-    from gui.window.main_window import MainWindow
+    from gui.desktop.window.main_window import MainWindow
 
     application, window = QApplication([]), MainWindow()
     window.resize(1280, 720)

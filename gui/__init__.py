@@ -1,1 +1,1 @@
-"""The window and the exports. `document`, `drawing`, `export` and `commands` work without Qt."""
+"""The window and the exports. `document`, `figures` and `commands` work without Qt."""

@@ -10,14 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.data.table import TableOptions, as_csv
 from algorithms.errors import InputError
+from algorithms.evaluation.scores import score
+from algorithms.narration.timeline import Timeline
+from algorithms.parameters import parse
 from algorithms.pipeline import Model, as_pipeline, fitting
 from algorithms.registry import VIEWS
-from algorithms.scores import score
-from algorithms.steps.parameters import parse
-from algorithms.steps.stage import TIE
-from algorithms.steps.timeline import Timeline, drain
+from algorithms.stage import TIE
+from algorithms.tables.table import TableOptions, as_csv
+from algorithms.work import drain
 
 from .document import storage
 from .document.atomic import replacing
@@ -25,7 +26,7 @@ from .document.model import MAX_PIPELINES, Document
 from .document.outcome import work_out
 from .document.sources import Opened, about, open_file, read_test, sample_data
 from .document.viewpoint import fitted
-from .export.options import FIGURE_FORMATS, Style
+from .figures.options import FIGURE_FORMATS, Style
 
 FORMATS = (*FIGURE_FORMATS, "csv", "boundarylab")
 
@@ -54,7 +55,7 @@ def _source(arguments: Namespace) -> tuple[Opened, list[str]]:
         like = (
             [reading.names[column] for column in reading.columns if column is not None]
             if reading
-            else [*document.data.axes]
+            else [*document.data.features]
         )
         with about(arguments.test) as content:
             test = read_test(content, replace(options, sheet=None, separator=None), like)
@@ -153,15 +154,15 @@ def export(arguments: Namespace) -> None:
         notes += model.notes
     else:
         outcome = drain(work_out(document))
-        if refusal := next((lane.refusal for lane in outcome.lanes if lane.refusal), ""):
+        if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
             raise InputError(refusal)
-        steps = _chosen_steps(arguments, outcome.lane.timeline, viewpoint.step, suffix)
-        notes += outcome.lane.notes
+        steps = _chosen_steps(arguments, outcome.run.timeline, viewpoint.step, suffix)
+        notes += outcome.run.notes
         if suffix == "boundarylab":
-            step = None if steps[-1] == outcome.lane.timeline.last else steps[-1]
+            step = None if steps[-1] == outcome.run.timeline.last else steps[-1]
             drain(storage.save(document, replace(viewpoint, step=step), path))
         else:
-            from .export.writing import Export
+            from .figures.writing import Export
 
             notes += drain(Export(outcome, viewpoint, steps, style).write(path))
     for note in notes:

@@ -130,7 +130,9 @@ def test_commands_load_no_qt_and_the_window_no_matplotlib():
         == 0
     )
     assert (
-        python("import gui.window.main_window, sys; assert not {'matplotlib', 'scipy'} & set(sys.modules)").returncode
+        python(
+            "import gui.desktop.window.main_window, sys; assert not {'matplotlib', 'scipy'} & set(sys.modules)"
+        ).returncode
         == 0
     )
 

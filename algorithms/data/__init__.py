@@ -1,1 +1,1 @@
-"""Points and where they come from: samples and tables."""
+"""Points, their features, and generated samples."""

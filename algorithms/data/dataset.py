@@ -30,7 +30,8 @@ class Dataset:
     labels: Array
     """Indices into `classes`."""
     classes: tuple[str, ...]
-    axes: tuple[str, str] = ("x", "y")
+    features: tuple[str, ...] = ("x", "y")
+    """The name of each column of `points`."""
     sample: "Sample | None" = None
     """The generator behind the points. Its classes are the first of `classes`."""
     test: "Dataset | None" = None

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ..arrays import Array
-from ..steps.parameters import Configurable, number, parse, seed_field, whole
+from ..parameters import Configurable, number, parse, seed_field, whole
 from .dataset import MAX_CLASSES, MAX_POINTS, Dataset
 from .densities import Mixture
 

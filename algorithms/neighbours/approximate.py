@@ -6,9 +6,10 @@ import numpy as np
 
 from ..arrays import Array, runs, starts_of
 from ..geometry import Grid
-from ..steps.parameters import number
-from ..steps.stage import Answers, Predictor, Training
-from ..steps.timeline import Later, Progress, Steps, drain
+from ..narration.timeline import Later
+from ..parameters import number
+from ..stage import Answers, Predictor, Training
+from ..work import Progress, Work, drain
 from . import hierarchy
 from .approximate_steps import TradeOff, partition_phase, search_phase
 from .branch_and_bound import leaf_size_field
@@ -41,7 +42,7 @@ class Approximate(NeighbourClassifier):
         usual=(0, 10),
     )
 
-    def fit(self, training: Training) -> Steps[Predictor]:
+    def fit(self, training: Training) -> Work[Predictor]:
         yield from self.check_k(training)
         tree = yield from hierarchy.build(len(training), self.leaf_size, hierarchy.by_rank(training.points, 2))
         model = CellSearch(training, self, tree)
@@ -89,7 +90,7 @@ class CellSearch(NeighbourVote):
         )
         return EUCLIDEAN.join(EUCLIDEAN.term(across), EUCLIDEAN.term(up))
 
-    def search(self, queries: Array, epsilon: float, queue: Array | None = None) -> Steps[Search]:
+    def search(self, queries: Array, epsilon: float, queue: Array | None = None) -> Work[Search]:
         """All the queries advance together. Their queues, shaped [place, query], start with the root."""
         tree, empty = self.tree, len(self.tree)
         search = Search(self.training.points, queries, self.k)
@@ -121,7 +122,7 @@ class CellSearch(NeighbourVote):
                 keys = np.vstack([np.where(popped, child_keys[0], keys), child_keys[1]])
         return search
 
-    def query(self, queries: Array) -> Steps[Answers]:
+    def query(self, queries: Array) -> Work[Answers]:
         queries = self.training.scale.apply(queries)
         search = yield from self.search(queries, self.epsilon)
         labels = self.decide(search.found, queries)
@@ -133,7 +134,7 @@ class CellSearch(NeighbourVote):
         queries = self.training.scale.apply(queries)
         return self.decide(drain(self.search(queries, self.epsilon)).found, queries)
 
-    def paint(self, grid: Grid) -> Steps[Array]:
+    def paint(self, grid: Grid) -> Work[Array]:
         """The real search at every pixel, except in tiles where the 1 + ε guarantee leaves one class."""
         if self.is_exact:
             return (yield from super().paint(grid))
@@ -157,7 +158,7 @@ class CellSearch(NeighbourVote):
             yield from self._search_tiles(tiling, tiles[:, start : start + count])
         return tiling.picture()
 
-    def _search_tiles(self, tiling: Tiling, tiles: Array) -> Steps[None]:
+    def _search_tiles(self, tiling: Tiling, tiles: Array) -> Work[None]:
         """Starts each pixel's queue with the leaves near its tile.
 
         Leaves come off the queue in the same order either way, and none beyond the true k-th neighbour is ever
@@ -188,7 +189,7 @@ class CellSearch(NeighbourVote):
             tiling.fill_pixels(tiles[:, some], self.decide(search.found, pixels))
             yield tiling.progress
 
-    def _trade_off(self) -> Steps[TradeOff]:
+    def _trade_off(self) -> Work[TradeOff]:
         training = self.training
         held_out = training.data.held_out
         if held_out is not None and len(held_out.points):

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import circles, rectangles, spokes
-from ..steps.charts import cursor, from_zero, series
-from ..steps.diagram import TreeView
-from ..steps.frame import Areas, Backdrop, Chart, Frame, Lines, Mark, Panel, Role, Table, rings
-from ..steps.timeline import Phase
-from ..steps.words import counted, figure, figures_apart
+from ..narration.charts import cursor, from_zero, series
+from ..narration.diagram import TreeView
+from ..narration.frame import Areas, Backdrop, Chart, Frame, Lines, Mark, Panel, Role, Table, rings
+from ..narration.timeline import Phase
+from ..words import counted, figure, figures_apart
 from .knn_steps import Ballot
 from .metrics import EUCLIDEAN
 from .search import Act, Event, cost_counters, node_states

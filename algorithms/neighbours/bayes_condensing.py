@@ -13,9 +13,9 @@ from itertools import count
 import numpy as np
 
 from ..arrays import Array
-from ..steps.parameters import seed_field, whole
-from ..steps.stage import Reducer, Training
-from ..steps.timeline import Note, Progress, Steps
+from ..parameters import seed_field, whole
+from ..stage import Reducer, Training
+from ..work import Note, Progress, Work
 from .bayes_condensing_steps import Probes, Sweep, Trial, probes_phase, sweep_phase
 from .index import NeighbourIndex, first_ranked
 from .knn import MAX_K
@@ -43,7 +43,7 @@ class BayesCondensing(Reducer):
     )
     seed: int = seed_field("the probes that are drawn from a sample's true densities")
 
-    def reduce(self, training: Training) -> Steps[Array]:
+    def reduce(self, training: Training) -> Work[Array]:
         probes = yield from self._probes(training)
         yield probes_phase(training, probes)
         order = yield from _by_safety(training)
@@ -56,7 +56,7 @@ class BayesCondensing(Reducer):
                 break
         return np.flatnonzero(condenser.alive)
 
-    def _probes(self, training: Training) -> Steps[Probes]:
+    def _probes(self, training: Training) -> Work[Probes]:
         sample, classes = training.data.sample, len(training.classes)
         if sample is not None and sample.densities is not None and sample.class_count == classes:
             points, _ = sample.draw(DRAWN_PROBES, "probes", self.seed)
@@ -74,7 +74,7 @@ class BayesCondensing(Reducer):
         return Probes(training.points, np.concatenate(shares, axis=1), k)
 
 
-def _by_safety(training: Training) -> Steps[Array]:
+def _by_safety(training: Training) -> Work[Array]:
     """Positions by decreasing distance to the nearest point of another class."""
     gaps = np.full(len(training), np.inf)
     for label in np.unique(training.labels):
@@ -101,7 +101,7 @@ class Condenser:
         self.members = np.bincount(self.labels)
         self.owner = _nearest(self.points, np.arange(len(training)), probes.points)[1]
 
-    def sweep(self, order: Array) -> Steps[list[Trial]]:
+    def sweep(self, order: Array) -> Work[list[Trial]]:
         trials: list[Trial] = []
         while len(trials) < len(order):
             # A group costs one pass over all the points, and each trial one pass over its group.

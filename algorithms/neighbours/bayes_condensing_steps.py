@@ -8,10 +8,10 @@ import numpy as np
 
 from ..arrays import Array, evenly
 from ..geometry import cut, extent_around, rectangles, spokes
-from ..steps.frame import Areas, Dots, Frame, Lines, Mark, Role, crosses, rings
-from ..steps.stage import Training
-from ..steps.timeline import Phase
-from ..steps.words import counted, figures_apart, place
+from ..narration.frame import Areas, Dots, Frame, Lines, Mark, Role, crosses, rings
+from ..narration.timeline import Phase
+from ..stage import Training
+from ..words import counted, figures_apart, place
 from .metrics import EUCLIDEAN
 from .reduction import Survivors
 

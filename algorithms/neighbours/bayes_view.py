@@ -9,15 +9,16 @@ from ..arrays import Array
 from ..data.dataset import Dataset, Labelled
 from ..data.densities import Mixture
 from ..data.samples import Sample
+from ..evaluation.scores import Score
 from ..geometry import UNSCALED, Grid, Scale
-from ..scores import Score
-from ..steps.charts import cursor, from_zero, level, pairs, series
-from ..steps.frame import SHADES, Backdrop, Chart, Frame, Lines, Mark, Role
-from ..steps.parameters import choice, seed_field, whole
-from ..steps.stage import Training
-from ..steps.timeline import Later, Note, Phase, Progress, Steps
-from ..steps.view import View
-from ..steps.words import percent
+from ..narration.charts import cursor, from_zero, level, pairs, series
+from ..narration.frame import SHADES, Backdrop, Chart, Frame, Lines, Mark, Role
+from ..narration.timeline import Later, Phase
+from ..narration.view import View
+from ..parameters import choice, seed_field, whole
+from ..stage import Training
+from ..words import percent
+from ..work import Note, Progress, Work
 from .error_theory import conditional_error
 from .knn import Knn, NeighbourVote
 
@@ -34,7 +35,7 @@ class BayesRule:
     shaded: bool = False
     quick = False
 
-    def paint(self, grid: Grid) -> Steps[Array]:
+    def paint(self, grid: Grid) -> Work[Array]:
         picture, classes = np.empty(grid.shape, np.int8), len(self.mixture.centres)
         for top in range(0, len(picture), rows := max(1, 100_000 // (len(grid.xs) * classes))):
             yield Progress(top / len(picture))
@@ -60,7 +61,7 @@ class BayesView(View):
     def rule(self, training: Training, k: int) -> NeighbourVote:
         return NeighbourVote(training, Knn(k=k, ties=self.ties, seed=self.seed))
 
-    def rates(self, training: Training, against: Labelled | None) -> Steps[Array]:
+    def rates(self, training: Training, against: Labelled | None) -> Work[Array]:
         """Error and reject rates shaped [2, k], on some points or else leaving one out."""
         deepest, totals = self.rule(training, self.max_k), np.zeros((2, self.max_k))
         queries = training.points if against is None else training.scale.apply(against.points)
@@ -74,7 +75,7 @@ class BayesView(View):
                 totals[:, k] += score.errors, score.rejected
         return totals / max(len(queries), 1)
 
-    def steps(self, data: Dataset, standardise: bool) -> Steps[None]:
+    def steps(self, data: Dataset, standardise: bool) -> Work[None]:
         if len(data) < 2:
             yield Note("Add at least two points to measure an error.")
             return
@@ -96,7 +97,7 @@ def _training_on(sample: Sample, size: int, run: int, standardise: bool) -> Trai
 def _by_size(view: BayesView, sample: Sample, standardise: bool) -> Later[Array]:
     """Error rates shaped [size, k]. Small sets vary most, so they are averaged over more runs."""
 
-    def work() -> Steps[Array]:
+    def work() -> Work[Array]:
         errors = []
         for size in TRAINING_SIZES:
             repeats, total = max(1, min(12, 3000 // size)), np.zeros(view.max_k)
@@ -125,7 +126,7 @@ class Study:
         self.by_size = _by_size(view, data.sample, training.scale is not UNSCALED) if data.sample else None
         self._rule = lru_cache(maxsize=4)(lambda k: view.rule(training, k))
 
-    def measure(self) -> Steps[None]:
+    def measure(self) -> Work[None]:
         view, data = self.view, self.training.data
         against = data.held_out
         if data.sample and data.test is None:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, runs, starts_of
-from ..steps.parameters import choice, whole
-from ..steps.stage import Answers, Predictor, Training
-from ..steps.timeline import Progress, Steps
+from ..parameters import choice, whole
+from ..stage import Answers, Predictor, Training
+from ..work import Progress, Work
 from . import hierarchy
 from .branch_and_bound_steps import building_phase, descent_phase
 from .hierarchy import BRANCHES, Hierarchy
@@ -37,7 +37,7 @@ class BranchAndBound(NeighbourClassifier):
         *("k-means", "ward"),
     )
 
-    def fit(self, training: Training) -> Steps[Predictor]:
+    def fit(self, training: Training) -> Work[Predictor]:
         uses_ward = self.clustering == "ward" and len(training) > 1
         divide = (hierarchy.by_ward if uses_ward else hierarchy.by_k_means)(training.points)
         yield from self.check_k(training)
@@ -64,7 +64,7 @@ class ClusterSearch(NeighbourVote):
             self.offsets[members] = EUCLIDEAN.distance(points, np.repeat(self.means[level], sizes, axis=0))
             self.radii[level] = np.maximum.reduceat(self.offsets[members], starts_of(sizes))
 
-    def query(self, queries: Array) -> Steps[Answers]:
+    def query(self, queries: Array) -> Work[Answers]:
         search = Search(self.training.points, self.training.scale.apply(queries), self.k)
         yield from self._descend(search)
         labels = self.decide(search.found, search.queries)
@@ -72,7 +72,7 @@ class ClusterSearch(NeighbourVote):
             yield descent_phase(self, self.ballot(search.queries, search.found, labels), search.events)
         return Answers(labels, self.training.rows[search.found], search.computed)
 
-    def _descend(self, search: Search) -> Steps[None]:
+    def _descend(self, search: Search) -> Work[None]:
         """Depth first, nearest mean first. Every query has its own stack, and all advance together."""
         tree, count = self.tree, len(search.queries)
         stack = np.zeros((count, (BRANCHES - 1) * tree.depth[-1] + BRANCHES), np.intp)

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..arrays import Array, runs
 from ..geometry import circles, spokes
-from ..steps.diagram import TreeView
-from ..steps.frame import Areas, Backdrop, Dots, Frame, Lines, Mark, Role, crosses, rings
-from ..steps.timeline import Phase
-from ..steps.words import counted, figure, figures_apart, listed
+from ..narration.diagram import TreeView
+from ..narration.frame import Areas, Backdrop, Dots, Frame, Lines, Mark, Role, crosses, rings
+from ..narration.timeline import Phase
+from ..words import counted, figure, figures_apart, listed
 from .knn_steps import Ballot
 from .metrics import EUCLIDEAN
 from .search import Act, Event, cost_counters, node_states

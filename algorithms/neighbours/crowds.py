@@ -11,7 +11,7 @@ from contextlib import closing
 import numpy as np
 
 from ..arrays import Array, runs, starts_of
-from ..steps.timeline import Steps
+from ..work import Work
 from .shortlists import Narrower
 from .tiles import SMALLEST
 from .voting import outcomes
@@ -69,7 +69,7 @@ class Census:
         return (strips[:, :, side:] - strips[:, :, :-side]).astype(np.float32) / (side * SMALLEST) ** 2
 
 
-def fill_crowds(census: Census, ask: Callable[[Array], Array], batch: int) -> Steps[Array]:
+def fill_crowds(census: Census, ask: Callable[[Array], Array], batch: int) -> Work[Array]:
     """Fills the smallest tiles that are crowded and mixed, and returns them as a mask [row, column]."""
     narrower = census.narrower
     k, power, units = narrower.k, narrower.metric.power, census.pitch / census.pitch.min()
@@ -119,7 +119,7 @@ class _Windows:
         self.first_runs, self.heights = starts_of(heights), heights
         self.sizes = np.add.reduceat(self.run_sizes, self.first_runs)
 
-    def fill(self, ask: Callable[[Array], Array], batch: int) -> Steps[None]:
+    def fill(self, ask: Callable[[Array], Array], batch: int) -> Work[None]:
         tiling = self.narrower.tiling
         by_size = np.argsort(-self.sizes)
         values, is_sure = (

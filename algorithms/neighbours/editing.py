@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from ..steps.parameters import choice, seed_field, whole
-from ..steps.stage import Reducer, Training
-from ..steps.timeline import Note, Progress, Steps
-from ..steps.words import counted
+from ..parameters import choice, seed_field, whole
+from ..stage import Reducer, Training
+from ..words import counted
+from ..work import Note, Progress, Work
 from . import editing_steps as story
 from .editing_steps import Hearing, Pass, Story, pass_phase
 from .index import NeighbourIndex
@@ -49,7 +49,7 @@ class Holdout(Editor):
     rounds: int = whole(1, "Rounds", "How many times to split and edit.", 1, 100, usual=(1, 6))
     seed: int = seed_field("the splits")
 
-    def reduce(self, training: Training) -> Steps[Array]:
+    def reduce(self, training: Training) -> Work[Array]:
         rng = np.random.default_rng(self.seed)
         editing = Editing(training, self.k, story.HOLDOUT)
         for _ in range(self.rounds):
@@ -74,7 +74,7 @@ class Multiedit(Editor):
     k: int = judges_field(1)
     seed: int = seed_field("the splits")
 
-    def reduce(self, training: Training) -> Steps[Array]:
+    def reduce(self, training: Training) -> Work[Array]:
         rng = np.random.default_rng(self.seed)
         editing = Editing(training, self.k, story.MULTIEDIT)
         while editing.quiet_passes < QUIET_PASSES:
@@ -105,7 +105,7 @@ class Wilson(Editor):
         *("once", "repeated", "all-k"),
     )
 
-    def reduce(self, training: Training) -> Steps[Array]:
+    def reduce(self, training: Training) -> Work[Array]:
         editing = Editing(training, self.k, story.WILSON[self.variant])
         while not (yield from editing.is_too_small()):
             hearing = yield from editing.hear(editing.alive, every_size=self.variant == "all-k")
@@ -125,7 +125,7 @@ class Tomek(Editor):
     name = "edit-tomek"
     title = "Tomek links"
 
-    def reduce(self, training: Training) -> Steps[Array]:
+    def reduce(self, training: Training) -> Work[Array]:
         editing = Editing(training, 1, story.TOMEK)
         if not (yield from editing.is_too_small()):
             everyone = editing.alive
@@ -147,7 +147,7 @@ class Editing:
         self.quiet_passes = 0
         self._numbers = count(1)
 
-    def is_too_small(self, fewest: int = 2) -> Steps[bool]:
+    def is_too_small(self, fewest: int = 2) -> Work[bool]:
         if len(self.alive) < fewest:
             yield Note(f"stopped with {counted(len(self.alive), 'point')}, as a pass needs at least {fewest}.")
         return len(self.alive) < fewest
@@ -156,7 +156,7 @@ class Editing:
         # Each part is sorted again because equal distances go to the lower row.
         return [np.sort(part) for part in np.array_split(rng.permutation(self.alive), parts)]
 
-    def hear(self, defendants: Array, bench: Array | None = None, every_size: bool = False) -> Steps[Hearing]:
+    def hear(self, defendants: Array, bench: Array | None = None, every_size: bool = False) -> Work[Hearing]:
         """Tries points before their nearest on the bench; with no bench, before each other."""
         points, labels = self.training.points, self.training.labels
         pool = defendants if bench is None else bench
@@ -177,7 +177,7 @@ class Editing:
                 condemned[some] |= votes[own, np.arange(len(some))] < votes.max(axis=0)
         return Hearing(defendants, judges, condemned)
 
-    def delete(self, hearings: list[Hearing], parts: tuple[Array, ...] = ()) -> Steps[bool]:
+    def delete(self, hearings: list[Hearing], parts: tuple[Array, ...] = ()) -> Work[bool]:
         """Keeps the acquitted alone. Refuses, and returns False, if that would leave too few."""
         number = next(self._numbers)
         survivors = np.sort(np.concatenate([each.defendants[~each.condemned] for each in hearings]), kind="stable")

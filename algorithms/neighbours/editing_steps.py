@@ -7,10 +7,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import circles, spokes
-from ..steps.frame import Frame, Lines, Mark, Role, Table, crosses, rings
-from ..steps.stage import Training
-from ..steps.timeline import Phase
-from ..steps.words import counted, figure, listed, tally
+from ..narration.frame import Frame, Lines, Mark, Role, Table, crosses, rings
+from ..narration.timeline import Phase
+from ..stage import Training
+from ..words import counted, figure, listed, tally
 from .metrics import EUCLIDEAN
 from .reduction import Survivors
 

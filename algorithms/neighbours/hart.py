@@ -6,10 +6,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import spokes
-from ..steps.frame import Frame, Lines, Role, rings
-from ..steps.stage import Reducer, Training
-from ..steps.timeline import Note, Phase, Progress, Steps
-from ..steps.words import counted, figure
+from ..narration.frame import Frame, Lines, Role, rings
+from ..narration.timeline import Phase
+from ..stage import Reducer, Training
+from ..words import counted, figure
+from ..work import Note, Progress, Work
 from .index import NeighbourIndex
 from .metrics import EUCLIDEAN
 from .reduction import Survivors
@@ -32,7 +33,7 @@ class Hart(Reducer):
     title = "Hart condensing"
     family = "Condensing"
 
-    def reduce(self, training: Training) -> Steps[Array]:
+    def reduce(self, training: Training) -> Work[Array]:
         store = Store(training)
         blocks = [Block(training, start) for start in range(0, len(training), BLOCK)]
         store.add(0, 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array, first_minima, runs, starts_of
 from ..errors import InputError
-from ..steps.timeline import Progress, Steps
+from ..work import Progress, Work
 from .metrics import EUCLIDEAN
 
 BRANCHES = 3
@@ -63,7 +63,7 @@ class Hierarchy:
         return np.split(np.arange(len(self)), np.flatnonzero(np.diff(self.depth)) + 1)
 
 
-def build(count: int, leaf_size: int, divide: Divider) -> Steps[Hierarchy]:
+def build(count: int, leaf_size: int, divide: Divider) -> Work[Hierarchy]:
     """Divides all the groups of a level together."""
     order = np.arange(count)
     start, size, parent = [np.array([0])], [np.array([count])], [np.array([-1])]

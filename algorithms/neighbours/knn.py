@@ -8,10 +8,10 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import Grid
-from ..steps.parameters import choice, number, seed_field, whole
-from ..steps.stage import TIE, TOO_FAR, Answers, Classifier, Predictor, Training
-from ..steps.timeline import Note, Progress, Steps
-from ..steps.words import counted
+from ..parameters import choice, number, seed_field, whole
+from ..stage import TIE, TOO_FAR, Answers, Classifier, Predictor, Training
+from ..words import counted
+from ..work import Note, Progress, Work
 from .index import NeighbourIndex
 from .knn_map import FEW_POINTS, batch_for, beyond_map, outcome_map
 from .knn_steps import Ballot, knn_phase
@@ -40,7 +40,7 @@ class NeighbourClassifier(Classifier):
     def unused(self) -> set[str]:
         return set() if self.ties == "random" else {"seed"}
 
-    def check_k(self, training: Training) -> Steps[None]:
+    def check_k(self, training: Training) -> Work[None]:
         if self.k > len(training):
             yield Note(f"With k = {self.k} and only {counted(len(training), 'point')}, all of them vote.")
 
@@ -63,7 +63,7 @@ class Knn(NeighbourClassifier):
         usual=(0, 2),
     )
 
-    def fit(self, training: Training) -> Steps[Predictor]:
+    def fit(self, training: Training) -> Work[Predictor]:
         yield from self.check_k(training)
         return NeighbourVote(training, self, METRICS[self.metric], self.reject_distance)
 
@@ -109,7 +109,7 @@ class NeighbourVote(Predictor):
         """The record of a batch of one."""
         return Ballot(self, queries[0], found[0], int(labels[0]))
 
-    def query(self, queries: Array) -> Steps[Answers]:
+    def query(self, queries: Array) -> Work[Answers]:
         queries = self.training.scale.apply(queries)
         found = self.index.nearest(queries)
         labels = self.decide(found, queries)
@@ -121,7 +121,7 @@ class NeighbourVote(Predictor):
         queries = self.training.scale.apply(queries)
         return self.decide(self.index.nearest(queries), queries)
 
-    def leave_one_out(self) -> Steps[Array]:
+    def leave_one_out(self) -> Work[Array]:
         """The exact neighbours' verdict on each training point, with that point left out."""
         count = len(self.training)
         labels = np.full(count, TOO_FAR)
@@ -131,7 +131,7 @@ class NeighbourVote(Predictor):
             labels[some] = self.decide(self.index.nearest_others(some), self.training.points[some])
         return labels
 
-    def paint(self, grid: Grid) -> Steps[Array]:
+    def paint(self, grid: Grid) -> Work[Array]:
         training = self.training
         scaled = grid.scaled(training.scale)
         picture = yield from outcome_map(self.index, training.labels, len(training.classes), scaled)
@@ -144,7 +144,7 @@ class NeighbourVote(Predictor):
             picture[beyond] = TOO_FAR
         return picture.astype(np.int8, copy=False)
 
-    def _break_ties(self, pixels: Array, grid: Grid, scaled: Grid) -> Steps[None]:
+    def _break_ties(self, pixels: Array, grid: Grid, scaled: Grid) -> Work[None]:
         tied = np.flatnonzero(pixels < 0)
         if self.rule.ties == "random":
             pixels[tied] = draw_leader(pixels[tied], scaled.points_at(tied), self.rule.seed)

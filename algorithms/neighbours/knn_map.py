@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import Grid
-from ..steps.timeline import Steps
+from ..work import Work
 from .crowds import Census, fill_crowds
 from .index import NeighbourIndex
 from .shortlists import Narrower, Shortlists
@@ -22,7 +22,7 @@ def batch_for(k: int) -> int:
     return max(64, 200_000 // (k + 3))
 
 
-def outcome_map(index: NeighbourIndex, labels: Array, classes: int, grid: Grid) -> Steps[Array]:
+def outcome_map(index: NeighbourIndex, labels: Array, classes: int, grid: Grid) -> Work[Array]:
     """`voting.outcomes` of the k nearest at every pixel."""
 
     def ask(pixels: Array) -> Array:
@@ -46,7 +46,7 @@ def outcome_map(index: NeighbourIndex, labels: Array, classes: int, grid: Grid) 
 
 def _shortlists_from_tree(
     index: NeighbourIndex, narrower: Narrower, ask: Callable[[Array], Array]
-) -> Steps[list[Shortlists]]:
+) -> Work[list[Shortlists]]:
     """Divides tiles until they are of one class, or a few neighbours of the centre make a full shortlist."""
     tiling, k, metric = narrower.tiling, index.k, index.metric
     with ThreadPoolExecutor(1) as beside:
@@ -94,7 +94,7 @@ def _shortlists_from_tree(
     return lists
 
 
-def beyond_map(index: NeighbourIndex, limit: float, grid: Grid) -> Steps[Array]:
+def beyond_map(index: NeighbourIndex, limit: float, grid: Grid) -> Work[Array]:
     """Whether the nearest point is farther than `limit`, at every pixel."""
     tiling, metric = Tiling(grid, 32, bool), index.metric
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..arrays import Array, evenly
 from ..geometry import UNSCALED, spokes
-from ..steps.frame import Areas, Backdrop, Frame, Lines, Mark, Role, Table, rings
-from ..steps.stage import TIE, TOO_FAR
-from ..steps.timeline import Phase
-from ..steps.words import counted, figure, figures_apart, listed, place, tally
+from ..narration.frame import Areas, Backdrop, Frame, Lines, Mark, Role, Table, rings
+from ..narration.timeline import Phase
+from ..stage import TIE, TOO_FAR
+from ..words import counted, figure, figures_apart, listed, place, tally
 from .index import scan
 
 if TYPE_CHECKING:

@@ -7,12 +7,13 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Array, evenly
-from ..scores import Score, score
-from ..steps.charts import cursor, from_zero, pairs
-from ..steps.frame import Backdrop, Chart, Frame, Lines, Role
-from ..steps.stage import Reducer, Training
-from ..steps.timeline import Later, Note, Phase, Progress, Steps, Timeline, recording
-from ..steps.words import counted, listed, percent
+from ..evaluation.scores import Score, score
+from ..narration.charts import cursor, from_zero, pairs
+from ..narration.frame import Backdrop, Chart, Frame, Lines, Role
+from ..narration.timeline import Later, Phase, Timeline
+from ..stage import Reducer, Training
+from ..words import counted, listed, percent
+from ..work import Note, Progress, Work, recording
 from .knn import NeighbourVote, nearest_rule
 
 CHART_SAMPLES = 24
@@ -55,11 +56,11 @@ class Reduction:
         self.scores = Later(self._score)
         self._course = Later(self._trace)
 
-    def _score(self) -> Steps[tuple[Score, Score]]:
+    def _score(self) -> Work[tuple[Score, Score]]:
         against = self.before.training.data.yardstick
         return (yield from score(self.before, against)), (yield from score(self.after, against))
 
-    def _trace(self) -> Steps[Course]:
+    def _trace(self) -> Work[Course]:
         timeline, against = self._timeline, self.before.training.data.yardstick
         # An editor deletes at the last step of a pass, which must show as a drop and not as a slope.
         ends = np.array([*timeline.starts, timeline.last + 1])[evenly(len(timeline.starts) + 1, CHART_SAMPLES)]
@@ -137,7 +138,7 @@ def erased_classes(training: Training, before: Array, after: Array) -> str:
     return f"{'classes' if len(names) > 1 else 'class'} {listed(names)}" if names else ""
 
 
-def reduce_with(reducer: Reducer, training: Training) -> Steps[Reduction]:
+def reduce_with(reducer: Reducer, training: Training) -> Work[Reduction]:
     phases: list[Phase] = []
     notes: list[str] = []
     kept = yield from recording(reducer.reduce(training), phases, notes)

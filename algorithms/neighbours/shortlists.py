@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, runs, smallest_of_runs, starts_of
-from ..steps.timeline import Steps
+from ..work import Work
 from .metrics import Metric
 from .tiles import SAFETY, SMALLEST, Tiling
 from .voting import outcomes
@@ -62,7 +62,7 @@ class Narrower:
         """Tiles with nothing banked, whose lists hold every point that can be a neighbour."""
         return Shortlists(side, tiles, np.zeros((self.classes, len(sizes)), np.int32), sizes, members)
 
-    def fill(self, waiting: list[Shortlists], ask: Callable[[Array], Array], batch: int) -> Steps[None]:
+    def fill(self, waiting: list[Shortlists], ask: Callable[[Array], Array], batch: int) -> Work[None]:
         while waiting:
             lists = waiting.pop()
             if not len(lists.sizes):

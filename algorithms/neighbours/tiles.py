@@ -7,7 +7,7 @@ from numpy.typing import DTypeLike
 
 from ..arrays import Array
 from ..geometry import Grid
-from ..steps.timeline import Progress, Steps
+from ..work import Progress, Work
 from .metrics import Metric
 
 SMALLEST = 4
@@ -107,7 +107,7 @@ class Tiling:
         self._details.append((tiles, np.ascontiguousarray(values, self._blocks.dtype)))
         self._filled += values.size
 
-    def fill_each(self, tiles: Array, side: int, label: Callable[[Array], Array], batch: int) -> Steps[None]:
+    def fill_each(self, tiles: Array, side: int, label: Callable[[Array], Array], batch: int) -> Work[None]:
         """Asks about every pixel of these tiles."""
         tiles = divided(tiles, side // SMALLEST)
         count = max(1, batch // SMALLEST**2)
@@ -134,7 +134,7 @@ def divided(tiles: Array, parts: int = 2) -> Array:
 
 def fill_proven(
     tiling: Tiling, prove: Callable[[Array, int], tuple[Array, Array]], batch: int, down_to: int = SMALLEST
-) -> Steps[Array]:
+) -> Work[Array]:
     """Fills what `prove(tiles, side)` returns as (which, values), and returns the smallest tiles left over."""
     tiles, side = tiling.all_tiles(), tiling.largest
     while True:

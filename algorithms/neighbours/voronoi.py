@@ -6,11 +6,12 @@ import numpy as np
 
 from ..arrays import Array, evenly, runs
 from ..geometry import circles
-from ..steps.frame import Frame, Lines, Mark, Role, rings
-from ..steps.parameters import choice
-from ..steps.stage import Reducer, Training
-from ..steps.timeline import Note, Phase, Progress, Steps
-from ..steps.words import counted
+from ..narration.frame import Frame, Lines, Mark, Role, rings
+from ..narration.timeline import Phase
+from ..parameters import choice
+from ..stage import Reducer, Training
+from ..words import counted
+from ..work import Note, Progress, Work
 from .index import NeighbourIndex
 from .metrics import EUCLIDEAN
 from .reduction import Survivors
@@ -41,7 +42,7 @@ class Voronoi(Reducer):
         "Graph", "Delaunay keeps the boundary exactly; Gabriel keeps fewer points.", "delaunay", "gabriel"
     )
 
-    def reduce(self, training: Training) -> Steps[Array]:
+    def reduce(self, training: Training) -> Work[Array]:
         # Of coincident points only the first is ever anyone's nearest.
         sites = np.sort(np.unique(training.points[:, 0] + 1j * training.points[:, 1], return_index=True)[1])
         if len(sites) < len(training):

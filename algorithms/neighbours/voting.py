@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Array, uniform_from
-from ..steps.stage import TIE
+from ..stage import TIE
 
 
 def count_votes(voters: Array, classes: int) -> Array:

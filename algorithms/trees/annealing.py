@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Array, runs, starts_of, uniform_from
-from ..steps.parameters import number, seed_field, whole
-from ..steps.stage import Training
-from ..steps.timeline import Progress, Steps
+from ..parameters import number, seed_field, whole
+from ..stage import Training
+from ..work import Progress, Work
 from .annealing_steps import Chain, annealing_search
 from .cuts import or_axis_splits
 from .energy import Energy
@@ -97,7 +97,7 @@ class Annealer(SplitFinder):
         self.temperatures = settings.temperatures()
         self.shown: dict[tuple[int, int], Chain] = {}
 
-    def find(self, level: Level) -> Steps[Splits]:
+    def find(self, level: Level) -> Work[Splits]:
         splits = Splits(np.zeros((2, len(level))), np.zeros(len(level)), np.full(len(level), np.inf))
         at_once = max(1, MOST_MOVES_HELD // (self.settings.moves * self.settings.chains))
         for nodes in np.split(np.arange(len(level)), range(at_once, len(level), at_once)):
@@ -130,7 +130,7 @@ class Annealer(SplitFinder):
         # ΔE ≤ T·(an exponential variate) happens with probability exp(−ΔE / T).
         return nudges, self.temperatures[:, None] * rng.standard_exponential(shape)
 
-    def _anneal(self, level: Level) -> Steps[Splits]:
+    def _anneal(self, level: Level) -> Work[Splits]:
         """Every chain of every node moves together. Row 0 of the history is the start."""
         moves, chains = self.settings.moves, self.settings.chains
         scores, means, deviations = level.standardised()

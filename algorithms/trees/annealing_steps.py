@@ -6,10 +6,10 @@ from math import exp
 import numpy as np
 
 from ..arrays import Array, evenly
-from ..steps.charts import cursor, from_zero, level, pairs
-from ..steps.frame import Chart, Dots, Frame, Lines, Mark, Role
-from ..steps.timeline import Later
-from ..steps.words import counted, figure, figures_apart, percent
+from ..narration.charts import cursor, from_zero, level, pairs
+from ..narration.frame import Chart, Dots, Frame, Lines, Mark, Role
+from ..narration.timeline import Later
+from ..words import counted, figure, figures_apart, percent
 from .exact import MOST_FOR_EXACT, exact_split
 from .growing import Splits
 from .tree_steps import Growth, Search

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..arrays import Array, evenly
 from ..geometry import UNSCALED, Scale
-from ..steps.charts import from_zero, level, pairs
-from ..steps.frame import Chart, Frame, Lines, Role, rings
-from ..steps.stage import Training
-from ..steps.timeline import Steps
-from ..steps.words import counted, figure
+from ..narration.charts import from_zero, level, pairs
+from ..narration.frame import Chart, Frame, Lines, Role, rings
+from ..stage import Training
+from ..words import counted, figure
+from ..work import Work
 from .cuts import FixedDirections, axis_directions, scan
 from .energy import Energy
 from .forest import SplitFinder, TreeClassifier
@@ -39,7 +39,7 @@ class AxisFinder(SplitFinder):
         super().__init__(training, energy)
         self._axes = FixedDirections(axis_directions(1), energy)
 
-    def find(self, level: Level) -> Steps[Splits]:
+    def find(self, level: Level) -> Work[Splits]:
         return self._axes.find(level)
 
     def search(self, growth: Growth, node: int) -> Search:

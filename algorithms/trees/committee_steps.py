@@ -8,10 +8,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import extent_around
-from ..steps.charts import cursor, from_zero, level, pairs
-from ..steps.frame import Backdrop, Chart, Dots, Frame, Lines, Role, rings
-from ..steps.timeline import Later, Phase, Progress, Steps
-from ..steps.words import counted, percent, place, tally
+from ..narration.charts import cursor, from_zero, level, pairs
+from ..narration.frame import Backdrop, Chart, Dots, Frame, Lines, Role, rings
+from ..narration.timeline import Later, Phase
+from ..words import counted, percent, place, tally
+from ..work import Progress, Work
 
 if TYPE_CHECKING:
     from .forest import Forest
@@ -27,7 +28,7 @@ class Accuracies:
     """Of the vote of the first one, two, three … trees."""
 
 
-def _accuracies(forest: "Forest") -> Steps[Accuracies]:
+def _accuracies(forest: "Forest") -> Work[Accuracies]:
     against = forest.training.data.yardstick
     points, truth = against.points[:MOST_CHECKED], against.labels[:MOST_CHECKED]
     votes, alone, together = np.zeros((forest.nodes.classes, len(points)), np.int16), [], []

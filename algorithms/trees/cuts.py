@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Array, first_minima
-from ..steps.timeline import Progress, Steps
+from ..work import Progress, Work
 from .energy import Energy
 from .growing import Level, Splits, midway
 
@@ -45,7 +45,7 @@ class FixedDirections:
         self.directions, self.energy = directions, energy
         self._at_roots: list[Array] = []
 
-    def find(self, level: Level) -> Steps[Splits]:
+    def find(self, level: Level) -> Work[Splits]:
         yield Progress()
         directions = self.directions.take(level.trees, axis=2)
         if level.depth == 0:

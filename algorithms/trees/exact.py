@@ -9,10 +9,10 @@ import numpy as np
 
 from ..arrays import Array, evenly
 from ..errors import InputError
-from ..steps.frame import Frame, Lines, Role, rings
-from ..steps.stage import Training
-from ..steps.timeline import Progress, Steps
-from ..steps.words import counted, figure, place
+from ..narration.frame import Frame, Lines, Role, rings
+from ..stage import Training
+from ..words import counted, figure, place
+from ..work import Progress, Work
 from .cuts import or_axis_splits
 from .energy import Energy
 from .forest import SplitFinder, TreeClassifier
@@ -53,7 +53,7 @@ class Sweeps:
     energies: Array
 
 
-def sweep(node: Level, energy: Energy) -> Steps[Sweeps]:
+def sweep(node: Level, energy: Energy) -> Work[Sweeps]:
     _, firsts, site = np.unique(node.x + 1j * node.y, return_index=True, return_inverse=True)
     sites, scores, _, deviations = len(firsts), *node.standardised()
     weights = np.bincount(node.labels * sites + site, minlength=node.classes * sites).reshape(-1, sites)
@@ -112,7 +112,7 @@ def best_split(node: Level, sweeps: Sweeps, energy: Energy) -> Splits:
     return or_axis_splits(node, best, energy)
 
 
-def exact_split(node: Level, energy: Energy) -> Steps[Splits]:
+def exact_split(node: Level, energy: Energy) -> Work[Splits]:
     return best_split(node, (yield from sweep(node, energy)), energy)
 
 
@@ -123,7 +123,7 @@ class ExactFinder(SplitFinder):
         super().__init__(training, energy)
         self.records: dict[tuple[int, int], Sweeps] = {}
 
-    def find(self, level: Level) -> Steps[Splits]:
+    def find(self, level: Level) -> Work[Splits]:
         found = []
         for at in range(len(level)):
             node = level.pick(np.array([at]))

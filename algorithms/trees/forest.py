@@ -8,12 +8,12 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import Grid
+from ..narration.frame import Frame
 from ..neighbours.voting import count_votes
-from ..steps.frame import Frame
-from ..steps.parameters import choice, whole
-from ..steps.stage import Answers, Classifier, Predictor, Training
-from ..steps.timeline import Note, Steps
-from ..steps.words import counted
+from ..parameters import choice, whole
+from ..stage import Answers, Classifier, Predictor, Training
+from ..words import counted
+from ..work import Note, Work
 from .committee_steps import Committee
 from .energy import ENERGIES, Energy
 from .growing import Level, Splits, grow
@@ -33,7 +33,7 @@ class SplitFinder(ABC):
         self.energy = energy
 
     @abstractmethod
-    def find(self, level: Level) -> Steps[Splits]: ...
+    def find(self, level: Level) -> Work[Splits]: ...
 
     @abstractmethod
     def search(self, growth: Growth, node: int) -> Search:
@@ -60,7 +60,7 @@ class TreeClassifier(Classifier):
     @abstractmethod
     def finder(self, training: Training, energy: Energy) -> SplitFinder: ...
 
-    def fit(self, training: Training) -> Steps[Predictor]:
+    def fit(self, training: Training) -> Work[Predictor]:
         count, shown = self.committee
         finder = self.finder(training, Energy(self.energy, self.min_leaf))
         trees = yield from grow(training, count, finder.find, self.min_leaf, self.max_depth)
@@ -126,7 +126,7 @@ class Forest(Predictor):
         )
         return size | {"leaves": leaves, "depth": depth}
 
-    def query(self, queries: Array) -> Steps[Answers]:
+    def query(self, queries: Array) -> Work[Answers]:
         if len(queries) == 1 and self.growth is not None:
             yield self.growth.descent_phase(queries[0])
             if len(self.trees) > 1:
@@ -137,5 +137,5 @@ class Forest(Predictor):
         ballots = self.nodes.ballots(queries)
         return ballots[0] if len(ballots) == 1 else np.argmax(count_votes(ballots.T, self.nodes.classes), axis=0)
 
-    def paint(self, grid: Grid) -> Steps[Array]:
+    def paint(self, grid: Grid) -> Work[Array]:
         return tree_map(self.nodes, grid)

@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array, runs, starts_of
-from ..steps.stage import Training
-from ..steps.timeline import Progress, Steps, quietly
+from ..stage import Training
+from ..work import Progress, Work, quietly
 from .energy import Energy
 from .tree import Tree, project
 
@@ -137,10 +137,10 @@ def widened(level: Level, splits: Splits, energy: Energy) -> Splits:
     return splits.replaced(same, Splits(*(column[..., same] for column in vars(tilted).values())))
 
 
-Finder = Callable[[Level], Steps[Splits]]
+Finder = Callable[[Level], Work[Splits]]
 
 
-def grow(training: Training, trees: int, find: Finder, min_leaf: int, max_depth: int | None) -> Steps[list[Tree]]:
+def grow(training: Training, trees: int, find: Finder, min_leaf: int, max_depth: int | None) -> Work[list[Tree]]:
     grown: list[Tree] = []
     at_once = max(1, POINTS_AT_ONCE // len(training))
     while len(grown) < trees:
@@ -151,7 +151,7 @@ def grow(training: Training, trees: int, find: Finder, min_leaf: int, max_depth:
 
 def _grow_together(
     training: Training, numbers: Array, of_trees: int, find: Finder, min_leaf: int, max_depth: int | None
-) -> Steps[list[Tree]]:
+) -> Work[list[Tree]]:
     count, classes = len(training), len(training.classes)
     x, y, labels = (np.tile(column, len(numbers)) for column in (*training.points.T, training.labels))
     order = np.arange(len(labels))

@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array, uniform_from
 from ..geometry import Scale, spokes
-from ..steps.charts import cursor, from_zero, series
-from ..steps.frame import Backdrop, Chart, Frame, Lines, Role, Table, Texts
-from ..steps.parameters import choice, number, seed_field
-from ..steps.stage import Training
-from ..steps.timeline import Later, Progress, Steps
-from ..steps.words import figure, place
+from ..narration.charts import cursor, from_zero, series
+from ..narration.frame import Backdrop, Chart, Frame, Lines, Role, Table, Texts
+from ..narration.timeline import Later
+from ..parameters import choice, number, seed_field
+from ..stage import Training
+from ..words import figure, place
+from ..work import Progress, Work
 from .axis import candidates
 from .cuts import FixedDirections, best_along
 from .energy import Energy
@@ -97,13 +98,13 @@ class RotationFinder(SplitFinder):
         # z_j ≤ τ is w·x ≤ t with w = M[j] / σ.
         return np.moveaxis(rotations / self.scale.spread, 0, 2)
 
-    def find(self, level: Level) -> Steps[Splits]:
+    def find(self, level: Level) -> Work[Splits]:
         if not self.per_node:
             return (yield from self._fixed.find(level))
         yield Progress()
         return best_along(level, self._directions(self.rotations(level)), self.energy)
 
-    def _sweep(self) -> Steps[Array]:
+    def _sweep(self) -> Work[Array]:
         """The number of leaves at each of some angles."""
         rotations, settings = by_angle(SWEPT_ANGLES), self.settings
         trees = yield from grow(

@@ -8,12 +8,13 @@ import numpy as np
 from ..arrays import Array
 from ..data.dataset import Dataset
 from ..geometry import circles, rectangles, spokes
-from ..steps.charts import bars, from_zero, level, pairs
-from ..steps.frame import Areas, Chart, Dots, Frame, Lines, Mark, Role, Table
-from ..steps.parameters import choice, seed_field, whole
-from ..steps.timeline import Later, Phase, Progress, Steps
-from ..steps.view import View
-from ..steps.words import figure, listed, place
+from ..narration.charts import bars, from_zero, level, pairs
+from ..narration.frame import Areas, Chart, Dots, Frame, Lines, Mark, Role, Table
+from ..narration.timeline import Later, Phase
+from ..narration.view import View
+from ..parameters import choice, seed_field, whole
+from ..words import figure, listed, place
+from ..work import Progress, Work
 from .rotation import SCHEDULES, Round, rounds, turning, uniform_rotations
 
 CODE = (
@@ -37,7 +38,7 @@ class RotationView(View):
     schedule: str = choice("Schedule", "Disjoint pairs at once, or one pair after another from the end.", *SCHEDULES)
     seed: int = seed_field("the vectors")
 
-    def steps(self, data: Dataset, standardise: bool) -> Steps[None]:
+    def steps(self, data: Dataset, standardise: bool) -> Work[None]:
         vectors = np.random.default_rng(self.seed).normal(size=(2, self.dimensions))
         spread = _spread(self)
         for line, name, vector in zip((1, 2), "XY", vectors, strict=True):
@@ -60,7 +61,7 @@ class Spread:
 
 @lru_cache(maxsize=8)
 def _spread(view: RotationView) -> Later[Spread]:
-    def work() -> Steps[Spread]:
+    def work() -> Work[Spread]:
         from scipy.stats import special_ortho_group
 
         rng, size, angles, traces = np.random.default_rng([view.seed, 1]), view.dimensions, [], []

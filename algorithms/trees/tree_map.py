@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..geometry import Grid
-from ..steps.timeline import Progress, Steps
+from ..work import Progress, Work
 from .tree import Nodes, project
 
 STRIP = 32
@@ -17,7 +17,7 @@ MOST_COUNTERS = 1_000_000
 COUNTED, SPLIT = 1, 2
 
 
-def tree_map(nodes: Nodes, grid: Grid) -> Steps[Array]:
+def tree_map(nodes: Nodes, grid: Grid) -> Work[Array]:
     (height, width), cuts = grid.shape, _Cuts(nodes, grid)
     strips = np.pad(grid.ys, (0, -height % STRIP), "edge").reshape(-1, STRIP)
     if len(nodes.roots) == 1:

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Array
 from ..geometry import chords, cut, extent_around, inside, rectangles
-from ..steps.diagram import TreeView
-from ..steps.frame import Areas, Backdrop, Frame, Lines, Mark, Role
-from ..steps.timeline import Phase
-from ..steps.words import counted, figure, figures_apart, place, tally
+from ..narration.diagram import TreeView
+from ..narration.frame import Areas, Backdrop, Frame, Lines, Mark, Role
+from ..narration.timeline import Phase
+from ..words import counted, figure, figures_apart, place, tally
 from .growing import Level
 from .tree import project
 

@@ -11,10 +11,10 @@ from algorithms.arrays import Array
 from algorithms.data.dataset import MAX_CLASSES, Dataset, as_points
 from algorithms.errors import InputError
 from algorithms.geometry import extent_around
+from algorithms.narration.view import View
 from algorithms.neighbours.knn import Knn
 from algorithms.pipeline import Pipeline, as_pipeline
 from algorithms.registry import VIEWS
-from algorithms.steps.view import View
 
 MODES = ("steps", "compare", *VIEWS)
 MAX_PIPELINES = 4

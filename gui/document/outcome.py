@@ -3,17 +3,18 @@
 from dataclasses import dataclass, replace
 
 from algorithms.errors import InputError
+from algorithms.evaluation.scores import Score
+from algorithms.narration.frame import Frame
+from algorithms.narration.timeline import Phase, Timeline
 from algorithms.pipeline import Model, Pipeline, fitting, opening
-from algorithms.scores import Score
-from algorithms.steps.frame import Frame
-from algorithms.steps.timeline import Phase, Steps, Timeline, recording
-from algorithms.steps.words import counted, percent
+from algorithms.words import counted, percent
+from algorithms.work import Work, recording
 
 from .model import Document
 
 
 @dataclass(frozen=True, eq=False)
-class Lane:
+class Run:
     """One plane's worth of result."""
 
     timeline: Timeline
@@ -26,19 +27,19 @@ class Lane:
 @dataclass(frozen=True, eq=False)
 class Outcome:
     document: Document
-    lanes: tuple[Lane, ...]
+    runs: tuple[Run, ...]
 
     @property
     def active(self) -> int:
-        return self.document.active if len(self.lanes) > 1 else 0
+        return self.document.active if len(self.runs) > 1 else 0
 
     @property
-    def lane(self) -> Lane:
-        return self.lanes[self.active]
+    def run(self) -> Run:
+        return self.runs[self.active]
 
     def frames(self, frame: Frame) -> list[Frame]:
-        """One for each lane: this frame for the active lane, and the finished result for the others."""
-        frames = [frame if lane is self.lane else lane.timeline.frame(lane.timeline.last) for lane in self.lanes]
+        """One for each run: this frame for the active run, and the finished result for the others."""
+        frames = [frame if run is self.run else run.timeline.frame(run.timeline.last) for run in self.runs]
         if self.document.shade_disagreement:
             for place, each in enumerate(frames):
                 if place != self.active and each.backdrop.classes:
@@ -46,28 +47,28 @@ class Outcome:
         return frames
 
 
-def _lane(document: Document, pipeline: Pipeline, earlier: Outcome | None) -> Steps[Lane]:
+def _run(document: Document, pipeline: Pipeline, earlier: Outcome | None) -> Work[Run]:
     """Moving the query or changing another pipeline does not fit this one again."""
     known = []
     if earlier and (earlier.document.data, earlier.document.standardise) == (document.data, document.standardise):
-        known = [lane.model for lane in earlier.lanes if lane.model and lane.model.pipeline == pipeline]
+        known = [run.model for run in earlier.runs if run.model and run.model.pipeline == pipeline]
     try:
         model = known[0] if known else (yield from fitting(document.data, pipeline, document.standardise))
     except InputError as error:
-        return Lane(Timeline([opening(document.data)]), refusal=str(error))
-    return Lane((yield from model.timeline(document.query)), model.notes, model)
+        return Run(Timeline([opening(document.data)]), refusal=str(error))
+    return Run((yield from model.timeline(document.query)), model.notes, model)
 
 
-def work_out(document: Document, earlier: Outcome | None = None) -> Steps[Outcome]:
+def work_out(document: Document, earlier: Outcome | None = None) -> Work[Outcome]:
     if document.mode in document.views:
         phases: list[Phase] = []
         notes: list[str] = []
         yield from recording(document.views[document.mode].steps(document.data, document.standardise), phases, notes)
-        return Outcome(document, (Lane(Timeline(phases or [opening(document.data)]), tuple(notes)),))
-    lanes = []
+        return Outcome(document, (Run(Timeline(phases or [opening(document.data)]), tuple(notes)),))
+    runs = []
     for pipeline in document.pipelines if document.mode == "compare" else (document.pipeline,):
-        lanes.append((yield from _lane(document, pipeline, earlier)))
-    return Outcome(document, tuple(lanes))
+        runs.append((yield from _run(document, pipeline, earlier)))
+    return Outcome(document, tuple(runs))
 
 
 def pipeline_title(pipeline: Pipeline) -> str:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import resources
-from algorithms.data.cells import read_bytes, read_cells
 from algorithms.data.dataset import Dataset
-from algorithms.data.layout import find_layout, folded
 from algorithms.data.samples import SAMPLES, Ripley, parse_sample
-from algorithms.data.table import Reading, TableOptions, points_from, read_table
 from algorithms.errors import InputError
+from algorithms.tables.cells import read_bytes, read_cells
+from algorithms.tables.layout import find_layout, folded
+from algorithms.tables.table import Reading, TableOptions, points_from, read_table
 
 from . import storage
 from .model import Document

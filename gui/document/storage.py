@@ -11,10 +11,10 @@ from algorithms.data.dataset import MAX_CLASSES, Dataset, as_points
 from algorithms.data.samples import parse_sample
 from algorithms.errors import InputError
 from algorithms.geometry import Grid
+from algorithms.parameters import parse
 from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
-from algorithms.steps.parameters import parse
-from algorithms.steps.timeline import Progress, Steps
+from algorithms.work import Progress, Work
 
 from .atomic import replacing
 from .model import MAX_PIPELINES, MODES, Document, Lesson
@@ -26,7 +26,7 @@ ROWS_AT_ONCE = 4_000
 Value = TypeVar("Value")
 
 
-def _rows_text(data: Dataset) -> Steps[str]:
+def _rows_text(data: Dataset) -> Work[str]:
     """A point to a line. It goes in pieces, because one long call would hold up the window."""
     pieces = []
     for start in range(0, len(data), ROWS_AT_ONCE):
@@ -37,14 +37,14 @@ def _rows_text(data: Dataset) -> Steps[str]:
     return "[\n" + ",\n".join(pieces) + "\n ]"
 
 
-def save(document: Document, viewpoint: Viewpoint, path: Path) -> Steps[None]:
+def save(document: Document, viewpoint: Viewpoint, path: Path) -> Work[None]:
     data = document.data
     settings = {
         "format": FORMAT,
         "version": VERSION,
         "lesson": document.lesson and asdict(document.lesson),
         "classes": [{"name": name, "style": style} for name, style in zip(data.classes, document.styles, strict=True)],
-        "axes": data.axes,
+        "axes": data.features,
         "sample": data.sample and data.sample.spec(),
         "pipelines": [[stage.spec() for stage in pipeline] for pipeline in document.pipelines],
         "active": document.active,
@@ -144,7 +144,7 @@ def _document(fields: dict[str, Any]) -> Document:
     query = None if fields.get("query") is None else _numbers(fields["query"], "query")
     _require(query is None or query.shape == (2,), "query")
     return Document(
-        _dataset(fields, "points", names, axes=axes, sample=sample, test=test),
+        _dataset(fields, "points", names, features=axes, sample=sample, test=test),
         styles,
         pipelines,
         active,

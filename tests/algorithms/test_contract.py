@@ -7,7 +7,7 @@ import pytest
 
 import algorithms
 from algorithms.arrays import evenly
-from algorithms.steps.timeline import drain
+from algorithms.work import drain
 from tests.oracles import cloud, pixel_centres
 
 VARIANTS = [

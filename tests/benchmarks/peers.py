@@ -15,14 +15,14 @@ from sklearn.tree import DecisionTreeClassifier
 
 import algorithms
 from algorithms.data.samples import parse_sample
-from algorithms.data.table import read_table
 from algorithms.geometry import extent_around
-from algorithms.steps.timeline import drain
+from algorithms.tables.table import read_table
+from algorithms.work import drain
 from gui.document.outcome import work_out
 from gui.document.sources import first_document
 from gui.document.viewpoint import fitted
-from gui.export.options import Style
-from gui.export.writing import Export
+from gui.figures.options import Style
+from gui.figures.writing import Export
 from tests.benchmarks.timing import best, line, ms, race, race_table, rest, table
 from tests.oracles import pixel_centres
 
@@ -177,7 +177,7 @@ def figure_each_time(export, path):
     frames = []
     for step in export.steps:
         sheet = drain(Export(export.outcome, export.viewpoint, [step], export.style).sheet("gif"))
-        drain(sheet.show(export.outcome.lane.timeline.frame(step)))
+        drain(sheet.show(export.outcome.run.timeline.frame(step)))
         frames.append(sheet.image())
     frames[0].save(path, save_all=True, append_images=frames[1:])
 

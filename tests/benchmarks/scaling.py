@@ -10,8 +10,8 @@ import numpy as np
 
 import algorithms
 from algorithms.data.samples import parse_sample
-from algorithms.data.table import as_csv
 from algorithms.geometry import extent_around
+from algorithms.tables.table import as_csv
 from algorithms.trees.exact import MOST_FOR_EXACT
 from main import main
 from tests.benchmarks.timing import best, in_new_process, line, ms, peak_megabytes, table

@@ -22,8 +22,8 @@ os._exit(0)
 """
 OUR_WINDOW = """
 import os, main
-from gui.canvas.plane import Plane
-from gui.window.main_window import MainWindow
+from gui.desktop.canvas.plane import Plane
+from gui.desktop.window.main_window import MainWindow
 paint, show = Plane.paint_content, MainWindow.show
 MainWindow.show = lambda window: (window.resize(1280, 720), show(window))
 Plane.paint_content = lambda plane, painter: (paint(plane, painter), plane.picture and os._exit(0))
@@ -40,9 +40,9 @@ class Driver:
         os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = self.folder.name
         from PySide6.QtWidgets import QApplication
 
+        from gui.desktop.window.main_window import MainWindow
         from gui.document.model import Document
         from gui.document.sources import sample_data
-        from gui.window.main_window import MainWindow
 
         self.application = QApplication([])
         self.window = MainWindow(Document.of(sample_data(sample)).with_query((0.1, 0.2)).with_pipeline((stage,)))

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from algorithms.data.dataset import Dataset, encode
 from algorithms.pipeline import as_pipeline
+from gui.desktop.window.main_window import MainWindow
 from gui.document.model import Document
-from gui.window.main_window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -104,7 +104,7 @@ def start(qtbot, qapp, answers, tmp_path, monkeypatch):
     qapp.setOrganizationName("BoundaryLabTests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    monkeypatch.setattr("gui.window.recovery.data_folder", lambda: tmp_path / "data")
+    monkeypatch.setattr("gui.desktop.window.recovery.data_folder", lambda: tmp_path / "data")
     users, faults = [], []
 
     def start(document=None):

@@ -10,15 +10,15 @@ from pypdf import PdfReader
 
 import algorithms
 from algorithms import InputError
-from algorithms.steps.timeline import drain
+from algorithms.work import drain
 from gui.document.outcome import work_out
 from gui.document.sources import first_document
 from gui.document.viewpoint import fitted
-from gui.drawing.theme import GREYSCALE, PRINT, SHAPES
-from gui.export import typesetting
-from gui.export.options import Style
-from gui.export.outlines import Tracer
-from gui.export.writing import Export
+from gui.figures import typesetting
+from gui.figures.options import Style
+from gui.figures.outlines import Tracer
+from gui.figures.theme import GREYSCALE, PRINT, SHAPES
+from gui.figures.writing import Export
 from tests.gui.conftest import document_of
 from tests.gui.test_storage import NAMES
 from tests.oracles import cloud
@@ -28,7 +28,7 @@ THREE = document_of([(0, 0), (1, -3), (2, 0)], "ABC", "knn:k=1")
 
 def export(document, steps=None, **style):
     outcome = drain(work_out(document))
-    return Export(outcome, fitted(document), steps or [outcome.lane.timeline.last], Style(**style))
+    return Export(outcome, fitted(document), steps or [outcome.run.timeline.last], Style(**style))
 
 
 def write(path, document, steps=None, **style):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from gui.dialogs.import_dialog import ImportDialog
+from gui.desktop.dialogs.import_dialog import ImportDialog
 from tests.gui.conftest import LEFT
 
 Button = QMessageBox.StandardButton

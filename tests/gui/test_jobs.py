@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from algorithms.steps.timeline import Progress
-from gui import jobs as scheduling
-from gui.jobs import Job, Jobs, at_once
+from algorithms.work import Progress
+from gui.desktop import jobs as scheduling
+from gui.desktop.jobs import Job, Jobs, at_once
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 import algorithms
 from algorithms.data.samples import SAMPLES
 from algorithms.geometry import Grid
-from algorithms.steps.timeline import drain
-from gui.canvas.tools import TOOLS
+from algorithms.work import drain
+from gui.desktop.canvas.tools import TOOLS
 from gui.document.outcome import work_out
 from tests.gui.conftest import LEFT
 
@@ -122,7 +122,7 @@ class Monkey:
         user.settle()
         assert user.session.outcome.document is user.document
         outcome = drain(work_out(replace(user.document)))
-        frame = drain(outcome.lane.timeline.full_frame(user.player.step))
+        frame = drain(outcome.run.timeline.full_frame(user.player.step))
         assert frame.caption == self.window.transport.caption.text or user.player.frame.awaits
         for plane, each in zip(user.stage.planes, outcome.frames(frame), strict=True):
             assert plane.is_finished and plane.shown.document is user.document

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import InputError
-from algorithms.steps.timeline import drain
+from algorithms.work import drain
 from gui.document import storage
 from gui.document.atomic import replacing
 from gui.document.outcome import work_out
@@ -27,7 +27,7 @@ JSON = st.recursive(
 def test_a_version_1_document_opens_whole():
     document, viewpoint = storage.load(VERSION_1)
     data = document.data
-    assert (data.classes, document.styles, data.axes) == (("cat", "犬", "=1+1"), (0, 1, 7), ("length", "mass"))
+    assert (data.classes, document.styles, data.features) == (("cat", "犬", "=1+1"), (0, 1, 7), ("length", "mass"))
     assert data.points.tolist() == [[0, 0], [0.1, 1e-7], [2, 1], [3, 1.5], [-1, 4], [2.5, 2]]
     assert data.labels.tolist() == [0, 0, 1, 1, 2, 1]
     assert (data.test.classes, data.test.points.tolist(), data.test.labels.tolist()) == (("犬",), [[2, 2]], [0])
@@ -89,7 +89,7 @@ def test_any_damage_gives_a_working_document_or_one_clear_line(data):
     except InputError as error:
         assert len(str(error).splitlines()) == 1
     else:
-        assert drain(work_out(replace(document, mode="steps"))).lane.model is not None
+        assert drain(work_out(replace(document, mode="steps"))).run.model is not None
 
 
 def test_a_failed_write_leaves_the_good_file(tmp_path):

@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
 import algorithms
 import resources
 from algorithms.arrays import evenly
-from algorithms.steps.timeline import drain
-from gui.canvas.picture import FILLS
+from algorithms.work import drain
+from gui.desktop.canvas.picture import FILLS
 from gui.document.sources import sample_data
 from gui.document.viewpoint import Viewpoint
-from gui.drawing.theme import DARK, LIGHT
-from gui.export.options import Style
-from gui.export.writing import Export
+from gui.figures.options import Style
+from gui.figures.theme import DARK, LIGHT
+from gui.figures.writing import Export
 from tests.algorithms.test_contract import PIPELINES
 from tests.gui.conftest import LEFT, document_of
 from tests.oracles import cloud, pixel_centres

@@ -9,7 +9,7 @@ import algorithms
 from algorithms.data.samples import TwoGaussians
 from algorithms.neighbours import hart
 from algorithms.pipeline import fitting
-from algorithms.steps.timeline import drain
+from algorithms.work import drain
 from tests import oracles
 from tests.oracles import cloud, clouds
 

@@ -6,7 +6,7 @@ from imblearn.under_sampling import EditedNearestNeighbours, TomekLinks
 
 import algorithms
 from algorithms.data.samples import TwoGaussians
-from algorithms.steps.timeline import drain
+from algorithms.work import drain
 from tests import oracles
 from tests.oracles import cloud, clouds
 

@@ -3,8 +3,9 @@ import pytest
 
 from algorithms import InputError, knn_limits
 from algorithms.data.samples import Blobs, Moons, TwoGaussians
+from algorithms.narration.timeline import Timeline
 from algorithms.neighbours.bayes_view import BayesView
-from algorithms.steps.timeline import Timeline, drain, recording
+from algorithms.work import drain, recording
 
 LIMITS = {
     1: (0.224800, 0),

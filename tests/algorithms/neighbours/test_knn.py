@@ -7,7 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import algorithms
 from algorithms import TIE, TOO_FAR, Knn
 from algorithms.pipeline import fitting
-from algorithms.steps.timeline import drain
+from algorithms.work import drain
 from gui.document.sources import sample_data
 from tests.oracles import cloud, clouds, leaders, pixel_centres, ranked
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import algorithms
 from algorithms import Approximate, BranchAndBound
-from algorithms.steps.timeline import drain
+from algorithms.work import drain
 from tests.oracles import cloud, clouds, pixel_centres, ranked
 
 QUERIES = np.round(cloud(7, 30)[0] * 4) / 2

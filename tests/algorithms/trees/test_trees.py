@@ -9,8 +9,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import algorithms
 from algorithms.data.samples import Bands, Checkerboard
-from algorithms.steps.timeline import drain
 from algorithms.trees.energy import ENERGIES, Energy
+from algorithms.work import drain
 from tests.oracles import best_line_energy, cloud, clouds, gini, pixel_centres
 
 TREES = ["axis-tree", "rotation-tree", "annealed-tree", "exact-oblique-tree"]

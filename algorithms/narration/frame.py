@@ -1,0 +1,191 @@
+"""A Frame is one step as plain data. The screen and the exports each draw it with a thin renderer."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
+
+from ..arrays import Array
+from ..geometry import Extent, Grid, Scale
+
+if TYPE_CHECKING:
+    from ..work import Work
+    from .timeline import Later
+
+Motion = Callable[[Array], Array]
+"""Takes coordinates shaped [..., 2] somewhere else."""
+Symbol = Literal["disc", "ring", "cross", "fold"]
+
+
+class Role(Enum):
+    """What a mark means. The theme decides how that looks."""
+
+    PLAIN = auto()
+    CONTEXT = auto()
+    ACTIVE = auto()
+    CANDIDATE = auto()
+    BEST = auto()
+    PRUNED = auto()
+    WRONG = auto()
+    REFERENCE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    xy: Array
+    role: Role = Role.PLAIN
+    _: KW_ONLY
+    name: str = ""
+    """Its entry in the legend, if it needs one."""
+
+    def moved(self, motion: Motion) -> Self:
+        return replace(self, xy=motion(self.xy))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dots(Mark):
+    """Symbols at `xy`, shaped [..., 2]. Their size is relative to that of a data point."""
+
+    shape: Symbol = "disc"
+    size: float = 1.0
+    of_class: int | None = None
+    """Take this class's colour and shape."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Lines(Mark):
+    """Polylines, shaped [..., corners, 2]."""
+
+    dashed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Areas(Mark):
+    """Tinted polygons, shaped [..., corners, 2]."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Texts(Mark):
+    """Short plain texts just above and to the right of `xy`."""
+
+    texts: tuple[str, ...]
+    size: float = 1.1
+
+
+def rings(xy: Array, role: Role, name: str = "", size: float = 2.0) -> Dots:
+    return Dots(xy, role, shape="ring", size=size, name=name)
+
+
+def crosses(xy: Array, role: Role = Role.WRONG, name: str = "") -> Dots:
+    return Dots(xy, role, shape="cross", size=1.6, name=name)
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    lit: tuple[int, ...] = ()
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Links:
+    """Ties the nodes of a diagram to places on the plane."""
+
+    xy: Array
+    """Where each node is in the diagram."""
+    describe: Callable[[int], tuple[str, tuple[Mark, ...]]]
+    """A node in words, and the marks that light it on the plane."""
+    locate: Callable[[Array], int | None]
+    """The node that a place on the plane belongs to."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Marks with their own axes. Without axis labels it is a diagram, and no axes are drawn."""
+
+    title: str
+    marks: tuple[Mark, ...]
+    extent: Extent
+    x_label: str = ""
+    y_label: str = ""
+    equal_scale: bool = False
+    whole_x: bool = False
+    log_x: bool = False
+    """The x coordinates are logarithms to base 10."""
+    links: Links | None = None
+    weight: float = 1.0
+    """Its share of the room beside other panels."""
+
+
+Panel = Table | Chart
+
+
+class Regions(Protocol):
+    """Anything that gives each pixel a small whole number. Equal objects paint equal pictures."""
+
+    @property
+    def quick(self) -> bool:
+        """Whether a screenful is done so soon that a coarse picture first would only be in the way."""
+
+    def paint(self, grid: Grid) -> "Work[Array]": ...
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What lies under the points."""
+
+    classes: Regions | None = None
+    """Filled with class colours; rejections are hatched."""
+    shades: Regions | None = None
+    """Filled in tints from 0 to `SHADES` - 1, with `classes` reduced to its boundary."""
+    former: Regions | None = None
+    """A boundary drawn faintly."""
+    truth: Regions | None = None
+    """A boundary drawn boldly."""
+    rival: Regions | None = None
+    """Shaded where it disagrees with `classes`."""
+
+
+SHADES = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    caption: str
+    _: KW_ONLY
+    code: tuple[str, ...] = ()
+    line: int | None = None
+    counters: tuple[tuple[str, str], ...] = ()
+    marks: tuple[Mark, ...] = ()
+    backdrop: Backdrop = Backdrop()
+    alive: Array | None = None
+    """A mask over the original rows. The others are ghosts."""
+    focus: Array | None = None
+    """A mask over the original rows. The others are faded."""
+    turn: Motion | None = None
+    """Shows the points in a rotated frame, where the user's axes do not apply."""
+    panels: tuple[Panel, ...] = ()
+    board: tuple[Panel, ...] = ()
+    """Shown in place of the plane."""
+    awaits: tuple["Later[Any]", ...] = ()
+    """Slow extras. Once they are worked out, drawing the step again gives a fuller frame."""
+
+    def moved(self, motion: Motion) -> "Frame":
+        return replace(self, marks=tuple(mark.moved(motion) for mark in self.marks))
+
+    def in_user_units(self, scale: Scale) -> "Frame":
+        """For a frame that was drawn in z-scores."""
+
+        def relinked(panel: Panel) -> Panel:
+            if isinstance(panel, Table) or (links := panel.links) is None:
+                return panel
+
+            def describe(node: int) -> tuple[str, tuple[Mark, ...]]:
+                text, marks = links.describe(node)
+                return text, tuple(mark.moved(scale.undo) for mark in marks)
+
+            return replace(panel, links=Links(links.xy, describe, lambda xy: links.locate(scale.apply(xy))))
+
+        return replace(self.moved(scale.undo), panels=tuple(map(relinked, self.panels)))

@@ -1,1 +1,0 @@
-"""The vocabulary that every method shares: parameters, frames and timelines."""

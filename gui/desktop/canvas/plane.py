@@ -1,0 +1,196 @@
+"""The plane on screen: regions, points and the step's marks."""
+
+from dataclasses import replace
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPixmap
+
+from algorithms.geometry import inside
+from algorithms.narration.frame import Backdrop, Mark
+
+from ...figures.scene import Scene, is_underlay, point_radius
+from ..jobs import Job, Jobs
+from ..look import Look
+from .marks import FAR, Brush
+from .picture import Picture, Request, colour_table, paint
+from .plot import Plot
+from .sprites import point_sprite, stamp
+
+COARSENESS = 4
+PATIENCE_MS = 25
+
+
+class Plane(Plot):
+    pressed = Signal(object, QPointF, Qt.MouseButton)
+    dragged = Signal(QPointF)
+    released = Signal(QPointF)
+    hovered = Signal(object)
+    """A place in data coordinates, or None."""
+    picture_changed = Signal()
+
+    def __init__(self, look: Look, jobs: Jobs, scene: Scene) -> None:
+        super().__init__(look)
+        self.jobs = jobs
+        self.shown = scene
+        self.region_styles = scene.document.styles
+        self.is_numbered = False
+        self.highlights: tuple[Mark, ...] = ()
+        self.picture: Picture | None = None
+        self._exact: Picture | None = None
+        self._request: Request | None = None
+        self._image: tuple[object, QPixmap] = (None, QPixmap())
+        self._points: tuple[tuple[object, ...], bytes, QPixmap, float] | None = None
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self.paper.update())
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAccessibleName("The plane")
+        self.setAccessibleDescription(
+            "Points and class regions. The Data tab lists the points and edits them by keyboard."
+        )
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether the exact picture of the current step and view is showing."""
+        return (self.picture and self.picture.request) == self._request
+
+    def show_scene(self, scene: Scene, region_styles: tuple[int, ...], is_worked_out: bool) -> None:
+        """The regions may be a moment behind the points, so they bring their own styles."""
+        self.shown, self.region_styles = scene, region_styles
+        self.label_axes(scene.axes[0], scene.axes[1], values=scene.frame.turn is None)
+        self.refocused()
+        self._repaint(is_final=is_worked_out and self.is_finished)
+
+    def _repaint(self, is_final: bool) -> None:
+        """New points, new marks and new regions mostly arrive within a frame of each other; paint them once."""
+        if is_final:
+            self._patience.stop()
+            self.paper.update()
+        elif not self._patience.isActive():
+            self._patience.start()
+
+    def highlight(self, marks: tuple[Mark, ...]) -> None:
+        if marks or self.highlights:
+            self.highlights = marks
+            self.paper.update()
+
+    def refocused(self) -> None:
+        """Asks for the picture that the step and the view now call for."""
+        if not hasattr(self, "_points"):
+            return
+        ratio, box, backdrop = self.devicePixelRatioF(), self.lens.box, self.shown.frame.backdrop
+        size = round(box.width() * ratio), round(box.height() * ratio)
+        request = Request(backdrop, self.lens.extent, size, max(1, round(ratio * self.look.scale)))
+        if backdrop == Backdrop() or min(size) < 2 or not self.isVisible():
+            self.forget_picture()
+        elif request != self._request:
+            self._request = request
+            self.jobs.cancel((self, "exact"))
+            known = (
+                self._exact.maps if self._exact and replace(self._exact.request, backdrop=backdrop) == request else ()
+            )
+            if not all(regions.quick or regions in known for regions in request.layers):
+                request = replace(request, size=(ceil(size[0] / COARSENESS), ceil(size[1] / COARSENESS)), weight=1)
+            self._paint_later("first", request)
+
+    def _paint_later(self, turn: str, request: Request) -> None:
+        styles = self.region_styles
+
+        def receive(picture: Picture) -> None:
+            self.picture, self._picture_styles = picture, styles
+            if self._request and request.size == self._request.size:
+                self._exact = picture
+            elif self._request and not self.jobs.running((self, "first")):
+                self._paint_later("exact", self._request)
+            self._repaint(is_final=True)
+            self.picture_changed.emit()
+
+        job = Job(
+            (self, turn), paint(request, self._exact), receive, "Drawing the regions", on_cancel=self.forget_picture
+        )
+        self.jobs.submit(job, patient=True)
+
+    def forget_picture(self) -> None:
+        for turn in ("first", "exact"):
+            self.jobs.cancel((self, turn))
+        had_one, self._request, self.picture = self.picture, None, None
+        if had_one:
+            self.paper.update()
+            self.picture_changed.emit()
+
+    def paint_content(self, painter: QPainter) -> None:
+        if self.picture:
+            self._paint_picture(painter, self.picture)
+        points, radius = self._points_layer()
+        scene = self.shown
+        brush = Brush(painter, self.look, self.lens, self.region_styles, radius)
+        brush.marks(filter(is_underlay, scene.frame.marks))
+        painter.drawPixmap(self.lens.box.topLeft(), points)
+        brush.marks(mark for mark in scene.frame.marks if not is_underlay(mark))
+        brush.marks(self.highlights)
+        if (query := scene.query) is not None:
+            brush.query(query)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QColor(self.look.theme.rule))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self.lens.box.adjusted(0, 0, -1, -1))
+
+    def _paint_picture(self, painter: QPainter, picture: Picture) -> None:
+        if self._image[0] != (picture, self.look.theme):
+            height, width = picture.pixels.shape
+            image = QImage(picture.pixels.data, width, height, width, QImage.Format.Format_Indexed8)
+            image.setColorTable(colour_table(self.look.theme, self._picture_styles))
+            self._image = (picture, self.look.theme), QPixmap.fromImage(image)
+        left, right, bottom, top = picture.request.extent
+        corners = self.lens.to_pixels(np.array([(left, top), (right, bottom)]))
+        if np.abs(corners).max() < FAR:
+            pixmap = self._image[1]
+            painter.drawPixmap(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), pixmap, QRectF(pixmap.rect()))
+
+    def _points_layer(self) -> tuple[QPixmap, float]:
+        """The points and their radius. They are drawn again only when they change, not at every step."""
+        scene, look, lens, ratio = self.shown, self.look, self.lens, self.devicePixelRatioF()
+        document = scene.document
+        key = (document.data, document.styles, scene.frame.turn, lens, look.theme, look.scale, ratio, self.is_numbered)
+        presences = scene.presences().tobytes()
+        if self._points is None or self._points[:2] != (key, presences):
+            in_view = int(np.count_nonzero(inside(scene.points, lens.extent)))
+            radius = look.scale * point_radius(in_view, lens.box.width() / look.scale, lens.box.height() / look.scale)
+            pixmap = QPixmap((lens.box.size() * ratio).toSize())
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.translate(-lens.box.topLeft())
+                for presence, style, xy in scene.groups():
+                    stamp(painter, point_sprite(look.theme, style, presence, radius, ratio), lens.to_pixels(xy))
+                if self.is_numbered:
+                    rows = scene.numbered(lens.extent)
+                    Brush(painter, look, lens, (), radius).texts(
+                        lens.to_pixels(scene.points[rows]), map(str, rows), 0.85
+                    )
+            self._points = key, presences, pixmap, radius
+        return self._points[2:]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.lens.box.contains(event.position()):
+            self.pressed.emit(self, event.position(), event.button())
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.dragged.emit(event.position())
+        else:
+            self.hovered.emit(self.lens.to_data(event.position()) if self.lens.box.contains(event.position()) else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit(event.position())
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.Leave:
+            self.hovered.emit(None)
+        elif event.type() in (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.DevicePixelRatioChange):
+            self.refocused()
+        return handled

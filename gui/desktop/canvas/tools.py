@@ -1,0 +1,162 @@
+"""What the mouse does on the plane. One press, however long, is one entry in the undo history."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
+
+from algorithms.arrays import Array
+
+from ...document.model import Document
+from ..player import Player
+from ..session import Session
+from .marks import Lens
+from .plane import Plane
+
+TOOLS = {
+    "add": "Click to add a point of the current class. Drag to pan, or to move the query.",
+    "brush": "Hold the button to spray points of the current class.",
+    "move": "Drag a point or the query. Drag elsewhere to pan.",
+    "erase": "Click or drag to erase points.",
+    "query": "Click or drag to place the point to classify.",
+}
+GRIP, ERASER, BRUSH, WOBBLE = 12, 14, 28, 4
+"""Radii in pixels."""
+SPRAY_MS, SPRAY_POINTS = 40, 3
+
+
+def row_near(points: Array, lens: Lens, at: QPointF, reach: float = GRIP) -> Array:
+    """The rows within reach of a pixel, nearest first."""
+    (x, y), (across, up) = lens.to_data(at), lens.pixel
+    rows = np.flatnonzero(np.abs(points[:, 0] - x) <= reach * across)
+    distances = np.hypot((points[rows, 0] - x) / across, (points[rows, 1] - y) / up)
+    return rows[np.argsort(distances, kind="stable")[: np.count_nonzero(distances <= reach)]]
+
+
+@dataclass(eq=False)
+class Gesture:
+    plane: Plane
+    start: QPointF
+    latest: QPointF
+    on_drag: Callable[[QPointF], object]
+    on_click: Callable[[], object] | None = None
+    is_drag: bool = False
+
+
+class Tools(QObject):
+    changed = Signal()
+    picked = Signal(int)
+
+    def __init__(self, session: Session, player: Player) -> None:
+        super().__init__(session)
+        self.session, self.player = session, player
+        self.tool = "add"
+        self._style = 0
+        self._gesture: Gesture | None = None
+        self._own: Document | None = None
+        self._rng = np.random.default_rng()
+        self._sprayer = QTimer(self, interval=SPRAY_MS)
+        self._sprayer.timeout.connect(self._spray)
+
+    @property
+    def label(self) -> int:
+        """The current class."""
+        styles = self.session.document.styles
+        return styles.index(self._style) if self._style in styles else 0
+
+    def choose_class(self, label: int) -> None:
+        if 0 <= label < len(self.session.document.styles):
+            self._style = self.session.document.styles[label]
+            self.changed.emit()
+
+    def choose(self, tool: str) -> None:
+        self.tool = tool
+        self.release()
+        self.changed.emit()
+
+    def cursor(self) -> QCursor:
+        radius = {"brush": BRUSH, "erase": ERASER}.get(self.tool)
+        if radius is None:
+            return QCursor(Qt.CursorShape.OpenHandCursor if self.tool == "move" else Qt.CursorShape.CrossCursor)
+        pixmap = QPixmap(2 * radius + 4, 2 * radius + 4)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for colour, width in (("white", 3), ("black", 1)):
+                painter.setPen(QPen(QColor(colour), width))
+                painter.drawEllipse(2, 2, 2 * radius, 2 * radius)
+        return QCursor(pixmap)
+
+    def press(self, plane: Plane, at: QPointF, button: Qt.MouseButton) -> None:
+        self.release()
+        document, self._own = self.session.document, self.session.document
+        gesture = self._gesture = Gesture(plane, at, at, lambda to: plane.pan(to - gesture.latest))
+        if button != Qt.MouseButton.LeftButton:
+            return
+        if plane.shown.frame.turn:
+            # A place in the rotated frame is not where it would be in the user's axes.
+            self.player.go(self.player.timeline.last)
+            return
+        query = plane.shown.query
+        holds_query = query is not None and len(row_near(query[None], plane.lens, at)) > 0
+        if self.tool == "query" or (holds_query and self.tool in ("add", "move")):
+            gesture.on_drag = lambda to: self._edit("move the query", lambda old: old.with_query(self._place(to)))
+        elif self.tool == "move" and len(rows := row_near(document.data.points, plane.lens, at)):
+            grip = QPointF(*plane.lens.to_pixels(document.data.points[rows[0]])) - at
+            gesture.on_drag = lambda to: self._edit(
+                "move a point", lambda old: old.changing(rows[0], self._place(to + grip))
+            )
+            self.picked.emit(int(rows[0]))
+        if self.tool == "add":
+            gesture.on_click = lambda: self._edit("add a point", lambda old: old.adding(self._place(at), self.label))
+        elif self.tool != "move":
+            gesture.on_drag = {"brush": lambda _: self._spray(), "erase": self._erase}.get(self.tool, gesture.on_drag)
+            gesture.is_drag = True
+            if self.tool == "brush":
+                self._sprayer.start()
+            gesture.on_drag(at)
+
+    def drag(self, to: QPointF) -> None:
+        if (gesture := self._gesture) and (gesture.is_drag or (to - gesture.start).manhattanLength() > WOBBLE):
+            gesture.is_drag = True
+            gesture.on_drag(to)
+            gesture.latest = to
+
+    def release(self, at: QPointF | None = None) -> None:
+        """Without a place, the gesture is broken off."""
+        if at is not None and self._gesture and not self._gesture.is_drag and self._gesture.on_click:
+            self._gesture.on_click()
+        self._gesture = None
+        self._sprayer.stop()
+
+    def _edit(self, text: str, change: Callable[[Document], Document]) -> None:
+        gesture = self._gesture
+        # An undo or an opened file in mid-gesture leaves the gesture holding rows that no longer exist.
+        if gesture and self.session.document is self._own:
+            self.session.edit(text, change, gesture if gesture.is_drag else None)
+        if self._gesture and self._own is self.session.document:
+            self.release()
+        self._own = self.session.document
+
+    def _place(self, at: QPointF) -> Array:
+        """Rounded to the fewest digits that keep it within a quarter of a pixel."""
+        assert self._gesture
+        lens = self._gesture.plane.lens
+        digits = np.ceil(-np.log10(lens.pixel / 2)).astype(int).tolist()
+        return np.array(list(map(round, lens.to_data(at).tolist(), digits))) + 0.0
+
+    def _spray(self) -> None:
+        if gesture := self._gesture:
+            offsets = self._rng.normal(0, BRUSH / 2.2, (SPRAY_POINTS, 2))
+            places = [self._place(gesture.latest + QPointF(*offset)) for offset in offsets]
+            self._edit("brush points", lambda old: old.adding(places, self.label))
+
+    def _erase(self, to: QPointF) -> None:
+        assert self._gesture
+        lens, start, points = self._gesture.plane.lens, self._gesture.latest, self.session.document.data.points
+        shares = np.linspace(0, 1, 2 + min(int((to - start).manhattanLength() / ERASER), 100))
+        rows = np.concatenate([row_near(points, lens, start + (to - start) * share, ERASER) for share in shares])
+        if len(rows):
+            self._edit("erase points", lambda old: old.erasing(rows))

@@ -1,0 +1,205 @@
+"""The Data tab: the sample's settings, the query, and a table of the points that takes exact coordinates."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+
+from algorithms.arrays import Array
+from algorithms.data.samples import Sample
+from algorithms.errors import InputError
+from algorithms.tables.numbers import read_columns
+
+from ...document.model import Document
+from ..canvas.tools import Tools
+from ..look import Look
+from ..session import Session
+from .form import Form
+from .widgets import column, label, row, text_button
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+def typed_number(text: str) -> float:
+    value = float(read_columns([[text]], np.ones(1, int), ";", None)[0, 0])
+    if not np.isfinite(value):
+        raise InputError(f"a coordinate must be a finite number; got {text!r:.40}")
+    return value
+
+
+def exact(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+class PointsModel(QAbstractTableModel):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__(session)
+        self.session, self.look = session, look
+        self.document = session.document
+
+    def refresh(self) -> None:
+        document = self.session.document
+        if len(document.data) != len(self.document.data):
+            self.beginResetModel()
+            self.document = document
+            self.endResetModel()
+        elif document.data is not self.document.data:
+            self.document = document
+            self.dataChanged.emit(self.index(0, 0), self.index(len(document.data) - 1, 2))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, 1)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.document.data)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 3
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        return (
+            (*self.document.data.features, "class")[section]
+            if orientation == Qt.Orientation.Horizontal
+            else str(section)
+        )
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        data, is_class = self.document.data, index.column() == 2
+        if role == Qt.ItemDataRole.DecorationRole and is_class:
+            return self.look.class_icon(self.document.styles[data.labels[index.row()]])
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            return None
+        if is_class:
+            return data.classes[data.labels[index.row()]]
+        value = data.points[index.row(), index.column()]
+        return exact(value) if role == Qt.ItemDataRole.EditRole or len(exact(value)) < 9 else f"{value:.5g}"
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        place, text = index.row(), str(value).strip()
+
+        def change(old: Document) -> Document:
+            if index.column() == 2:
+                known = old if text in old.data.classes else old.with_new_class(text)
+                return known.changing(place, label=known.data.classes.index(text) if known is old else len(old.styles))
+            xy = old.data.points[place].copy()
+            xy[index.column()] = typed_number(text)
+            return old.changing(place, xy)
+
+        if text != self.data(index, Qt.ItemDataRole.EditRole):
+            self.session.edit("edit a point", change)
+        return True
+
+
+class PointsTable(QTableView):
+    erased = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.erased.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def selected_rows(self) -> Array:
+        spans = [np.arange(span.top(), span.bottom() + 1) for span in self.selectionModel().selection().toList()]
+        return np.unique(np.concatenate([np.empty(0, np.intp), *spans]))
+
+
+class DataPanel(QWidget):
+    selection_changed = Signal(object)
+    """The selected points' coordinates."""
+
+    def __init__(self, session: Session, look: Look, tools: Tools) -> None:
+        super().__init__()
+        self.session, self.tools = session, tools
+        self.source, self.form = label(kind="heading"), Form()
+        self.form.changed.connect(self._resample)
+        self.form.refused.connect(session.report)
+
+        self.model, self.table = PointsModel(session, look), PointsTable()
+        self.table.setModel(self.model)
+        self.table.setAccessibleName("Points")
+        self.table.setToolTip("Double-click or type to edit. Delete erases the selected points.")
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.setTabKeyNavigation(False)
+        self.table.setShowGrid(False)
+        self.table.setWordWrap(False)
+        self.table.setMinimumHeight(110)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("-0.000000") + 14)
+        self.table.setColumnWidth(2, 44)
+        self.table.horizontalHeader().setHighlightSections(False)
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.table.verticalHeader().setDefaultSectionSize(21)
+        self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        self.table.erased.connect(self._erase)
+
+        self.typed = QLineEdit(placeholderText="x"), QLineEdit(placeholderText="y")
+        for field, axis in zip(self.typed, "xy", strict=True):
+            field.setAccessibleName(f"Exact {axis}")
+            field.returnPressed.connect(self.add_typed)
+        add = text_button("Add", "Add a point of the current class at exactly this place (Enter)", self.add_typed)
+        query = text_button("Query", "Put the query at exactly this place", self.query_typed)
+        for button in (add, query):
+            button.setFixedWidth(54)
+        layout = column(self.source, self.form, self.table, row(*self.typed, add, query), margin=10)
+        layout.setStretchFactor(self.table, 1)
+        self.setLayout(layout)
+        session.document_changed.connect(self._refresh)
+        tools.picked.connect(self._pick)
+
+    def showEvent(self, _: object) -> None:
+        self._refresh()
+
+    def hideEvent(self, _: object) -> None:
+        self.selection_changed.emit(np.empty((0, 2)))
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            sample = self.session.document.data.sample
+            self.source.setText(sample.title if sample else "Points")
+            self.source.setToolTip(f"{sample.summary()} Changing a setting draws the points afresh." if sample else "")
+            self.form.show_settings(sample)
+            self.model.refresh()
+            self._show_selection()
+
+    def _pick(self, place: int) -> None:
+        if self.isVisible():
+            self.table.selectRow(place)
+
+    def _show_selection(self) -> None:
+        self.selection_changed.emit(self.model.document.data.points[self.table.selected_rows()])
+
+    def _resample(self, sample: Sample, text: str, gesture: object) -> None:
+        def change(old: Document) -> Document:
+            data = sample.dataset()
+            if len(data.classes) == len(old.styles):
+                return replace(old, data=replace(data, classes=old.data.classes, test=old.data.test), origin=object())
+            return old.with_data(data)
+
+        self.session.edit(text, change, gesture)
+
+    def _erase(self) -> None:
+        if len(rows := self.table.selected_rows()):
+            self.session.edit("erase points", lambda old: old.erasing(rows))
+
+    def _place(self) -> list[float]:
+        return [typed_number(field.text()) for field in self.typed]
+
+    def add_typed(self) -> None:
+        before = self.session.document
+        self.session.edit("add a point", lambda old: old.adding(self._place(), self.tools.label))
+        if self.session.document is not before:
+            self.table.selectRow(len(before.data))
+            self.typed[0].setFocus()
+            self.typed[0].selectAll()
+
+    def query_typed(self) -> None:
+        self.session.edit("move the query", lambda old: old.with_query(self._place()))

@@ -1,0 +1,64 @@
+"""How well the pipeline does, and how large it is."""
+
+from PySide6.QtWidgets import QFrame
+
+from algorithms.narration.frame import Table
+from algorithms.words import percent
+
+from ..canvas.panel_views import TableSheet
+from ..look import Look
+from ..session import Session
+from .widgets import column, label
+
+
+class ResultsPanel(QFrame):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__()
+        self.session = session
+        self.setObjectName("edged")
+        self.rates, self.facts = TableSheet(look), label(wrap=True)
+        self.rates.setToolTip(
+            "Shares of all the points tried. A rejected point is not counted as an error.\n"
+            "Leave-one-out classifies each point from all the others. Fresh points are new draws from the sample."
+        )
+        self.facts.setContentsMargins(8, 0, 4, 0)
+        self.setLayout(column(self.rates, self.facts, margin=4, gap=2))
+        session.scores_changed.connect(self._refresh)
+        session.outcome_changed.connect(self._mark_pending)
+
+    def _mark_pending(self) -> None:
+        self.setVisible(self.session.outcome.run.model is not None and len(self.session.outcome.document.data) > 0)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        outcome, runs = self.session.outcome, self.session.scores
+        model = outcome.run.model
+        if model is None or not self.session.has_scores:
+            # Fading the old figures, rather than blanking them, keeps the panel still during a drag.
+            self.setEnabled(False)
+            return
+        self.setEnabled(True)
+        scores = runs[outcome.active]
+        rows = tuple(
+            (
+                each.name.removesuffix(" points").capitalize(),
+                f"{each.errors:,}/{each.points:,}",
+                percent(each.error_rate),
+                percent(each.reject_rate),
+            )
+            for each in scores
+        )
+        self.rates.show_table(Table("Results", ("Results", "Wrong", "Error", "Reject"), rows))
+        facts = []
+        if model.reductions:
+            facts.append(f"Kept {len(model.kept):,} of {len(model.data):,} points.")
+            first, last = model.reductions[0].scores.value, model.reductions[-1].scores.value
+            if first and last:
+                facts.append(
+                    f"1-NN error {percent(first[0].error_rate)} before, "
+                    f"{percent(last[1].error_rate)} after ({first[0].name})."
+                )
+        if size := model.predictor.facts:
+            facts.append(", ".join(f"{name} {value:,}" for name, value in size.items()).capitalize() + ".")
+        self.facts.setText(" ".join(facts))
+        self.facts.setVisible(bool(facts))

@@ -1,0 +1,230 @@
+"""The middle of the window: the planes, or a view's board, and the pseudocode and charts beside them."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from algorithms.arrays import Array
+from algorithms.geometry import Extent
+from algorithms.narration.frame import Frame, Mark, Role, rings
+from algorithms.words import place
+
+from ...document.outcome import pipeline_title, verdict_line
+from ...document.viewpoint import Viewpoint, fitted
+from ...figures.scene import Scene
+from ..canvas.legend import Legend
+from ..canvas.panel_views import PanelGrid
+from ..canvas.plane import Plane
+from ..canvas.tools import Tools, row_near
+from ..look import Look
+from ..panels.classes import ClassBar
+from ..panels.code import CodeView
+from ..panels.notices import Notices
+from ..panels.widgets import FittedText, column, on_paper, row
+from ..player import Player
+from ..session import Session
+
+LEAST_PANEL_HEIGHT = 122
+
+
+class Pane(QWidget):
+    """A plane, with a heading when it is one of several."""
+
+    def __init__(self, plane: Plane, look: Look) -> None:
+        super().__init__()
+        self.plane = plane
+        self.title, self.verdict = FittedText(look, 0.95, bold=True), FittedText(look, 0.95, muted=True)
+        self.setLayout(column(self.title, self.verdict, plane, gap=0))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # equal shares, whatever is in them
+
+
+class Side(QWidget):
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.code, self.counters, self.panels = CodeView(look), FittedText(look, 0.95), PanelGrid(look)
+        layout = column(self.code, self.panels, self.counters, gap=0)
+        layout.setStretchFactor(self.panels, 1)
+        layout.setContentsMargins(0, 0, 0, 3)
+        self.setLayout(layout)
+        self.setMinimumWidth(240)
+        on_paper(self)
+        self.look, self._frame = look, Frame("")
+
+    def show_code(self, frame: Frame) -> None:
+        self._frame, needed = frame, LEAST_PANEL_HEIGHT * self.look.scale * sum(each.weight for each in frame.panels)
+        self.code.show_code(frame.code, frame.line, self.height() - self.counters.height() - needed)
+
+    def resizeEvent(self, _: object) -> None:
+        self.show_code(self._frame)
+
+
+class Stage(QWidget):
+    def __init__(self, session: Session, player: Player, look: Look, tools: Tools) -> None:
+        super().__init__()
+        self.session, self.player, self.look, self.tools = session, player, look, tools
+        self.viewpoint = fitted(session.document)
+        self.panes: list[Pane] = []
+        self._selected, self._lit = np.empty((0, 2)), tuple[Mark, ...]()
+
+        self.class_bar, self.side = ClassBar(session, look, tools), Side(look)
+        self.board, self.area = PanelGrid(look, columns=2), QWidget()
+        self.grid = QGridLayout(self.area)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setSpacing(0)
+        self.area.setMinimumSize(220, 160)
+        self.legend, self.readout = Legend(look, lines=1), FittedText(look, 0.9, muted=True)
+        self.readout.alignment = Qt.AlignmentFlag.AlignRight
+        self.readout.setParent(self)
+        self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        layout = column(self.class_bar, self.area, self.board, row(self.legend), gap=0)
+        layout.setContentsMargins(0, 0, 0, 3)
+        for stretched in (self.area, self.board):
+            layout.setStretchFactor(stretched, 1)
+        self.setLayout(layout)
+        on_paper(self)
+        self.notices = Notices(self.area, session, look)
+
+        for signal in (player.frame_changed, look.changed):
+            signal.connect(self._show_frame)
+        session.document_changed.connect(self._show_points)
+        session.scores_changed.connect(self._show_headings)
+        session.data_replaced.connect(self.fit)
+        tools.changed.connect(self._show_cursor)
+        self.side.panels.lit.connect(self._light)
+        self._show_frame()
+
+    @property
+    def planes(self) -> list[Plane]:
+        return [pane.plane for pane in self.panes[: len(self.session.outcome.runs)]]
+
+    @property
+    def plane(self) -> Plane:
+        return self.planes[self.session.outcome.active]
+
+    def resizeEvent(self, _: object) -> None:
+        self.notices.place()
+
+    def look_from(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint = viewpoint
+        for pane in self.panes:
+            pane.plane.is_numbered = viewpoint.numbered
+            pane.plane.frame_on(viewpoint.extent, viewpoint.aspect)
+            pane.plane.paper.update()
+
+    def fit(self) -> None:
+        self.look_from(replace(fitted(self.session.document), numbered=self.viewpoint.numbered))
+        if self.notices.message and self.notices.message.offer == "Standardise":
+            self.notices.dismiss()
+        if self.viewpoint.aspect is None:
+            self.session.tell(
+                "The axes have very different ranges. They are not drawn to equal scale, "
+                "and the wider one decides nearly every distance.",
+                "Standardise",
+                lambda: self.session.edit("standardise", lambda old: replace(old, standardise=True)),
+            )
+
+    def select(self, points: Array) -> None:
+        self._selected = points
+        self._highlight()
+
+    def _move_to(self, extent: Extent) -> None:
+        self.look_from(replace(self.viewpoint, extent=extent))
+
+    def _add_pane(self, scene: Scene) -> None:
+        plane = Plane(self.look, self.session.jobs, scene)
+        plane.moved.connect(self._move_to)
+        plane.pressed.connect(self.tools.press)
+        plane.dragged.connect(self.tools.drag)
+        plane.released.connect(self.tools.release)
+        plane.hovered.connect(self._hover)
+        plane.picture_changed.connect(self._show_legend)
+        self.panes.append(Pane(plane, self.look))
+        self.grid.addWidget(self.panes[-1], *divmod(len(self.panes) - 1, 2))
+        self.look_from(self.viewpoint)
+        self._show_cursor()
+        self.notices.place()
+
+    def _show_cursor(self) -> None:
+        for pane in self.panes:
+            pane.plane.viewport().setCursor(self.tools.cursor())
+
+    def _show_points(self) -> None:
+        """Points follow the hand at once; the rest follows when it has been computed."""
+        for plane in self.planes:
+            plane.show_scene(Scene(self.session.document, plane.shown.frame), plane.region_styles, is_worked_out=False)
+
+    def _show_frame(self) -> None:
+        outcome, frame = self.session.outcome, self.player.frame
+        styles, scenes = outcome.document.styles, [Scene(self.session.document, each) for each in outcome.frames(frame)]
+        while len(self.panes) < len(scenes):
+            self._add_pane(scenes[0])
+        for part in (self.area, self.class_bar, self.legend):
+            part.setVisible(not frame.board)
+        self.board.setVisible(bool(frame.board))
+        for number, pane in enumerate(self.panes):
+            pane.setVisible(number < len(scenes))
+            if number < len(scenes):
+                pane.plane.show_scene(scenes[number], styles, is_worked_out=True)
+        self.board.show_panels(frame.board, styles)
+        self.side.setVisible(len(scenes) == 1)
+        self.side.show_code(frame)
+        self.side.panels.show_panels(frame.panels if len(scenes) == 1 else (), styles)
+        self.side.counters.say("   ·   ".join(f"{name}: {value}" for name, value in frame.counters))
+        self._light("", ())
+        self._show_headings()
+        self._show_legend()
+        self.notices.keep_below(2 * self.panes[0].title.height() if len(scenes) > 1 else 0)
+
+    def _show_headings(self) -> None:
+        outcome, session = self.session.outcome, self.session
+        for number, (pane, run) in enumerate(zip(self.panes, outcome.runs, strict=False)):
+            for text in (pane.title, pane.verdict):
+                text.setVisible(len(outcome.runs) > 1)
+            if len(outcome.runs) > 1:
+                marker = "▸ " if number == outcome.active else ""
+                pane.title.say(f"{marker}{number + 1}. {pipeline_title(outcome.document.pipelines[number])}")
+                if run.model is None or session.has_scores:
+                    pane.verdict.say(verdict_line(run.model, session.scores[number]) if run.model else "Not computed")
+
+    def _show_legend(self) -> None:
+        swatches = {
+            swatch.name: swatch
+            for plane in self.planes
+            for swatch in plane.shown.legend(plane.picture.rejections if plane.picture else ())
+        }
+        self.legend.show_swatches(list(swatches.values()))
+
+    def _hover(self, xy: Array | None) -> None:
+        plane = self.sender()
+        if xy is None or not isinstance(plane, Plane) or plane.shown.frame.turn:
+            self.side.panels.light(None)
+            self._say("")
+            return
+        data = plane.shown.document.data
+        near = row_near(data.points, plane.lens, QPointF(*plane.lens.to_pixels(xy)), 7)
+        has_diagram = self.side.panels.point_from_plane(xy)
+        if len(near):
+            self._say(f"point {near[0]} ({data.classes[data.labels[near[0]]]}) at {place(data.points[near[0]])}")
+        else:
+            self._say(self._node_text if has_diagram else place(xy))
+
+    def _light(self, text: str, marks: tuple[Mark, ...]) -> None:
+        turn = self.player.frame.turn
+        self._node_text, self._lit = text, tuple(mark.moved(turn) for mark in marks) if turn else marks
+        self._say(text)
+        self._highlight()
+
+    def _say(self, text: str) -> None:
+        """In the corner below the plane, beside the label of the x axis."""
+        corner, width = self.area.geometry().bottomRight(), round(self.area.width() * 0.44)
+        self.readout.setGeometry(corner.x() - width, corner.y() - self.readout.height(), width, self.readout.height())
+        self.readout.raise_()
+        self.readout.say(text)
+
+    def _highlight(self) -> None:
+        is_shown = len(self._selected) > 0 and self.player.frame.turn is None
+        selection = (rings(self._selected, Role.REFERENCE, size=2.4),) if is_shown else ()
+        for plane in self.planes:
+            plane.highlight(self._lit + selection)

@@ -1,1 +1,0 @@
-"""What the two renderers share. No Qt and no matplotlib."""

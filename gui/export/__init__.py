@@ -1,1 +1,0 @@
-"""Figures and animations, drawn by matplotlib. No display is needed."""

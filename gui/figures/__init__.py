@@ -1,0 +1,1 @@
+"""What both renderers share (the theme and the scene), and figures drawn by matplotlib. No Qt."""

@@ -1,0 +1,162 @@
+"""Charts, tree diagrams and tables on a matplotlib figure."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import Collection
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.patches import Rectangle
+from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from algorithms.narration.frame import Chart, Panel, Table
+
+from .artists import Pen
+from .scene import legend_of
+from .typesetting import shortened, width_of
+
+SMALL = 0.85
+LINE = 1.45
+"""The height of a line of text, in ems."""
+
+
+class Box(NamedTuple):
+    """In points, from the top left of the figure."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
+        return Box(
+            self.left + left, self.top + top, max(self.width - left - right, 1), max(self.height - top - bottom, 1)
+        )
+
+    def on(self, figure: Figure) -> tuple[float, float, float, float]:
+        width, height = figure.get_size_inches() * 72
+        return self.left / width, 1 - (self.top + self.height) / height, self.width / width, self.height / height
+
+
+def write(figure: Figure, pen: Pen, left: float, top: float, text: str, size: float = 1.0, **look: object) -> Text:
+    """One line, placed by its baseline so that it sits still whatever its letters."""
+    x, y, _, _ = Box(left, top + size * pen.font_size, 0, 0).on(figure)
+    return figure.text(x, y, text, size=size * pen.font_size, color=pen.theme.ink, **look)  # type: ignore[arg-type]
+
+
+def framed_axes(figure: Figure, pen: Pen, box: Box, size: float = 1.0) -> Axes:
+    axes = figure.add_axes(box.on(figure), facecolor="none", autoscale_on=False)
+    ems = size * pen.font_size
+    axes.tick_params(
+        labelsize=SMALL * ems, length=4 * pen.unit, width=pen.unit, pad=3 * pen.unit, colors=pen.theme.muted
+    )
+    for spine in axes.spines.values():
+        spine.set(linewidth=pen.unit, color=pen.theme.hatch, zorder=10)
+    for axis, room in ((axes.xaxis, box.width / 4.5), (axes.yaxis, box.height / 2.6)):
+        axis.set_major_locator(MaxNLocator(max(2, min(8, int(room / ems))), steps=[1, 2, 5, 10]))
+        axis.label.set(size=ems, color=pen.theme.ink)
+        axis.labelpad = 3 * pen.unit
+        axis.get_offset_text().set(size=SMALL * ems, color=pen.theme.muted)
+    return axes
+
+
+def place(axes: Axes, artists: Sequence[Artist]) -> None:
+    for artist in artists:
+        if isinstance(artist, Collection):
+            axes.add_collection(artist, autolim=False)
+        else:
+            axes.add_artist(artist)
+
+
+class Key:
+    """A legend, in as many columns as fit."""
+
+    def __init__(self, pen: Pen, entries: Sequence[tuple[str, Artist]], width: float, size: float) -> None:
+        self.font_size = size * pen.font_size
+        ems = width / self.font_size
+        self.names = [shortened(name, ems - 3) for name, _ in entries]
+        self.handles = [handle for _, handle in entries]
+        self.colour = pen.theme.ink
+        # Matplotlib fills columns first, with the longer ones on the left.
+        self.columns = next((count for count in range(len(entries), 1, -1) if self._ems(count) <= ems), 1)
+        self.height = -(-len(entries) // self.columns) * LINE * self.font_size
+
+    def _ems(self, columns: int) -> float:
+        rows, longer = divmod(len(self.names), columns)
+        starts = [column * rows + min(column, longer) for column in range(columns + 1)]
+        return sum(max(map(width_of, self.names[start:end])) + 3.1 for start, end in pairwise(starts))
+
+    def draw(self, figure: Figure, left: float, top: float) -> list[Artist]:
+        if not self.names:
+            return []
+        legend = Legend(
+            figure,
+            self.handles,
+            self.names,
+            loc="upper left",
+            bbox_to_anchor=Box(left, top, 0, 0).on(figure)[:2],
+            ncols=self.columns,
+            fontsize=self.font_size,
+            labelcolor=self.colour,
+            frameon=False,
+            borderpad=0,
+            borderaxespad=0,
+            handlelength=1.5,
+            handletextpad=0.4,
+            columnspacing=1.1,
+            labelspacing=0.4,
+        )
+        return [figure.add_artist(legend)]
+
+
+def draw_panel(figure: Figure, pen: Pen, panel: Panel, box: Box) -> list[Artist]:
+    em = SMALL * pen.font_size
+    title = write(figure, pen, box.left, box.top, shortened(panel.title, box.width / em / 1.15), SMALL, weight="bold")
+    box = box.inset(0, LINE * em, 0, 0.6 * em)
+    return [title, *(_table(figure, pen, panel, box) if isinstance(panel, Table) else _chart(figure, pen, panel, box))]
+
+
+def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box) -> list[Artist]:
+    em = SMALL * pen.font_size
+    key = Key(pen, [(each.name, pen.swatch(each)) for each in legend_of(chart.marks)], box.width, SMALL * 0.9)
+    inner = box.inset(
+        *((3.9 * em, key.height + 0.3 * em, 0.8 * em, 2.7 * em) if chart.x_label else (0, key.height, 0, 0))
+    )
+    axes = framed_axes(figure, pen, inner, SMALL)
+    axes.set(xlim=chart.extent[:2], ylim=chart.extent[2:], xlabel=chart.x_label, ylabel=chart.y_label)
+    axes.spines[["top", "right"]].set_visible(False)
+    if chart.equal_scale:
+        axes.set_aspect("equal")
+    if chart.log_x or chart.whole_x:
+        axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    if chart.log_x:
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: f"{10**power:,.0f}"))
+    if not chart.x_label:
+        axes.set_axis_off()
+    radius = 4.5 if chart.x_label else min(4.5, 0.45 * inner.width / pen.unit / (chart.extent[1] - chart.extent[0]))
+    place(axes, [artist for mark in chart.marks for artist in pen.mark(mark, radius)])
+    return [axes, *key.draw(figure, box.left, box.top)]
+
+
+def _table(figure: Figure, pen: Pen, table: Table, box: Box) -> list[Artist]:
+    rows = [[shortened(cell, 12) for cell in row] for row in (table.header, *table.rows)]
+    widths = [max(map(width_of, column)) + 1 for column in zip(*rows, strict=True)]
+    em = min(SMALL * pen.font_size, box.width / max(sum(widths), 1))
+    em = max(min(em, box.height / LINE / len(rows)), 0.7 * em)
+    if len(rows) > (room := max(2, int(box.height / (LINE * em) + 1e-6))):
+        rows[room - 1 :] = [["⋮"] * len(widths)]
+    spread, artists = min(box.width / max(sum(widths), 1), 1.4 * em), list[Artist]()
+    for number, row in enumerate(rows):
+        top = box.top + number * LINE * em
+        if not number or number - 1 in table.lit:
+            x, y, width, height = Box(box.left, top, sum(widths) * spread, LINE * em).on(figure)
+            colour = "#f2f2f2" if number else "#dddddd"
+            artists.append(figure.add_artist(Rectangle((x, y), width, height, color=colour, linewidth=0, zorder=0)))
+        for column, cell in enumerate(row):
+            right = box.left + sum(widths[: column + 1]) * spread - 0.4 * em
+            artists.append(write(figure, pen, right, top + 0.1 * em, cell, em / pen.font_size, ha="right"))
+    return artists

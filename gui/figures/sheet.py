@@ -1,0 +1,272 @@
+"""One matplotlib figure that is reused for every step, so that nothing moves from page to page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from itertools import pairwise
+from math import ceil
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from PIL import Image
+
+from algorithms.errors import InputError
+from algorithms.geometry import Grid, inside
+from algorithms.narration.frame import Frame, Panel, Table
+from algorithms.work import Progress, Work
+
+from ..document.outcome import Outcome, pipeline_title, verdict_line
+from ..document.viewpoint import Viewpoint, widened
+from .artists import REJECTIONS, Pen
+from .options import MOST_PIXELS, Style
+from .outlines import Tracer
+from .panels import LINE, SMALL, Box, Key, draw_panel, framed_axes, place, write
+from .scene import Presence, Scene, Swatch, point_radius
+from .theme import GREYSCALE, PRINT
+from .typesetting import print_style, shortened, width_of, wrapped
+
+POINTS_PER_MM = 72 / 25.4
+MAP_PIXELS_PER_MM, MOST_MAP_PIXELS = 14, 2000
+HEADING = 0.8
+
+
+@dataclass
+class Survey:
+    """The most room that any of the steps needs."""
+
+    captions: set[str] = field(default_factory=set)
+    swatches: dict[str, Swatch] = field(default_factory=dict)
+    panels: int = 0
+    boards: int = 0
+    matrix: tuple[int, int] = (0, 0)
+    """The rows and columns of the largest table on a board."""
+    headings: list[tuple[str, str]] = field(default_factory=list)
+
+
+def _caption(outcome: Outcome, frame: Frame) -> str:
+    return f"In {outcome.active + 1}: {frame.caption}" if len(outcome.runs) > 1 else frame.caption
+
+
+def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Work[Survey]:
+    found, grid, looked_at = Survey(), Grid.over(viewpoint.extent, (160, 160)), None
+    for done, step in enumerate(steps):
+        yield Progress(done / len(steps))
+        frame = yield from outcome.run.timeline.full_frame(step)
+        found.captions.add(_caption(outcome, frame))
+        found.panels, found.boards = max(found.panels, len(frame.panels)), max(found.boards, len(frame.board))
+        sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
+        found.matrix = max([found.matrix, *sizes])
+        for each in outcome.frames(frame):
+            rejections, regions = [], each.backdrop.classes
+            if regions is not None and regions is not looked_at and (done < 8 or done == len(steps) - 1):
+                looked_at, picture = regions, (yield from regions.paint(grid))
+                rejections = [key for label, key in REJECTIONS.items() if (picture == label).any()]
+            found.swatches |= {swatch.name: swatch for swatch in Scene(outcome.document, each).legend(rejections)}
+    for number, run in enumerate(outcome.runs if len(outcome.runs) > 1 else (), start=1):
+        if run.model:
+            scores = yield from run.model.scores()
+            found.headings.append((f"{number}. {pipeline_title(run.model.pipeline)}", verdict_line(run.model, scores)))
+    return found
+
+
+def _cells(box: Box, count: int, columns: int, gap: float) -> list[Box]:
+    rows = ceil(count / columns)
+    width, height = (box.width - gap * (columns - 1)) / columns, box.height / max(rows, 1)
+    return [
+        Box(box.left + at % columns * (width + gap), box.top + at // columns * height, width, height)
+        for at in range(count)
+    ]
+
+
+def _stacked(box: Box, weights: list[float]) -> list[Box]:
+    edges = box.top + box.height * np.cumsum([0, *weights]) / (sum(weights) or 1)
+    return [box._replace(top=top, height=bottom - top) for top, bottom in pairwise(edges)]
+
+
+class Sheet:
+    """Lengths are in points."""
+
+    def __init__(self, outcome: Outcome, viewpoint: Viewpoint, style: Style, found: Survey, suffix: str) -> None:
+        self.outcome, self.viewpoint, self.style = outcome, viewpoint, style
+        self.missing: set[str] = set()
+        """Characters that no font has."""
+        self.width = style.width_mm * POINTS_PER_MM
+        is_crowded = len(outcome.runs) > 1 or style.content == "both" or found.boards > 0
+        unit = max(0.53 * min(1, style.width_mm / 70), style.width_mm / (310 if is_crowded else 250))
+        self.pen = Pen(GREYSCALE if style.colours == "greyscale" else PRINT, unit, outcome.document.styles)
+        self.em = self.pen.font_size
+        self.figure = Figure(dpi=style.dots_per_inch(suffix), facecolor=self.pen.theme.paper)
+        self.canvas = FigureCanvasAgg(self.figure)
+        self.planes: list[Axes] = []
+        self._fleeting: list[Artist] = []
+        self._chrome: tuple[bool, object] | None = None
+        self._is_turned = False
+        self._slots: list[Box] = []
+        self._table_slot: Box | None = None
+        self._side: Box | None = None
+        with print_style(self.missing):
+            self._lay_out(found)
+        pixels = self.figure.bbox.width * self.figure.bbox.height
+        if suffix in ("png", "gif") and pixels > MOST_PIXELS:
+            raise InputError(
+                f"the picture would have {pixels:,.0f} pixels; the limit is {MOST_PIXELS:,}. Lower the dpi"
+            )
+        if self.planes:
+            box = self.planes[0].bbox
+            across = (
+                box.width
+                if suffix == "gif"
+                else min(MAP_PIXELS_PER_MM * 25.4 * box.width / self.figure.dpi, MOST_MAP_PIXELS)
+            )
+            self._tracer = Tracer(self.extent, (ceil(across), ceil(across * box.height / box.width)))
+
+    def _lay_out(self, found: Survey) -> None:
+        em, style = self.em, self.style
+        page = Box(0.5 * em, 0.6 * em, self.width - em, 0)
+        if style.content == "panels" and not found.panels + found.boards:
+            raise InputError("there is no diagram, chart or table at this step; export the plane")
+        planes: list[Box] = []
+        if found.boards or style.content == "panels":
+            has_wide_table = found.matrix[1] > 7
+            count = found.boards + found.panels * (style.content != "plane") - has_wide_table
+            columns = 1 if count == 1 or page.width < 36 * em else 2
+            body = page._replace(height=ceil(count / columns) * max(16 * em, 0.62 * page.width / columns))
+            self._slots = _cells(body, count, columns, em)
+            if has_wide_table:
+                self._table_slot = page._replace(top=body.top + body.height, height=(found.matrix[0] + 3) * 1.25 * em)
+                body = body._replace(height=body.height + self._table_slot.height)
+        else:
+            panels_height = 12.5 * em * found.panels * (style.content == "both")
+            side = 0.38 * page.width if panels_height and page.width > 42 * em else 0
+            area = page._replace(width=page.width - side - em, height=panels_height) if side else page
+            planes, headings, height = self._plane_boxes(area, found)
+            body = page._replace(height=max(height, panels_height) if side else height + panels_height)
+            self._side = body.inset(body.width - side, 0, 0, 0) if side else body.inset(0, height, 0, 0)
+
+        data = self.outcome.document.data
+        entries: list[tuple[str, Artist]] = []
+        if planes and style.legend == "on":
+            entries = [
+                (name, self.pen.points(np.zeros(2), look, Presence.SOLID, 4.5))
+                for name, look, count in zip(data.classes, self.pen.styles, data.counts, strict=True)
+                if count
+            ]
+            entries += [(name, self.pen.swatch(swatch)) for name, swatch in found.swatches.items()]
+        key = Key(self.pen, entries, page.width, SMALL)
+        key_top = body.top + body.height + 0.3 * em
+        self._caption_box = page._replace(top=key_top + key.height + 0.2 * em)
+        lines = max(len(wrapped(text, page.width / em)) for text in found.captions) if style.caption == "on" else 0
+        self.figure.set_size_inches(self.width / 72, (self._caption_box.top + lines * LINE * em + 0.3 * em) / 72)
+
+        key.draw(self.figure, page.left, key_top)
+        for number, box in enumerate(planes):
+            self.planes.append(framed_axes(self.figure, self.pen, box))
+            self.planes[-1].set(xlim=self.extent[:2], ylim=self.extent[2:])
+            for line, text in enumerate(reversed(headings[number]), start=1):
+                write(self.figure, self.pen, box.left, box.top - (line * LINE * HEADING + 0.1) * em, text, HEADING)
+        self._label_axes(Scene(self.outcome.document, Frame("")))
+
+    def _plane_boxes(self, area: Box, found: Survey) -> tuple[list[Box], list[list[str]], float]:
+        """Where the axes go, the lines of text above each, and the height of it all."""
+        em, runs = self.em, len(self.outcome.runs)
+        (left, right, bottom, top), aspect = self.viewpoint.extent, self.viewpoint.aspect
+        shape = min(max((top - bottom) / (right - left) / aspect, 0.5), 1.0) if aspect else 0.72
+        if runs == 1:  # as tall as the panels beside it
+            shape = max(shape, min(1.2, (area.height - 3.4 * em) / (area.width - 4.5 * em)))
+        self.extent = widened(self.viewpoint.extent, aspect, shape) if aspect else self.viewpoint.extent
+
+        formatter = ScalarFormatter()
+        formatter.create_dummy_axis()
+        formatter.axis.set_view_interval(*self.extent[2:])  # type: ignore[union-attr]
+        ticks = formatter.format_ticks(list(MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(*self.extent[2:])))
+        margin = (SMALL * max(map(width_of, ticks)) + 2.2) * em
+        # The planes share their axes, which are labelled only on the outside.
+        columns, rows = min(runs, 2), ceil(runs / 2)
+        width = (area.width - margin - 0.7 * em - em * (columns - 1)) / columns
+        headings = [
+            [line for text in pair for line in wrapped(text, width / em / HEADING)] for pair in found.headings
+        ] or [[]]
+        above = (max(map(len, headings)) * LINE * HEADING + (1.0 if formatter.get_offset() else 0.3)) * em
+        pitch = above + shape * width + 0.8 * em
+        boxes = [
+            Box(area.left + margin + at % 2 * (width + em), area.top + above + at // 2 * pitch, width, shape * width)
+            for at in range(runs)
+        ]
+        return boxes, headings, rows * pitch + 2.3 * em
+
+    def _label_axes(self, scene: Scene) -> None:
+        self._is_turned = scene.frame.turn is not None
+        for number, axes in enumerate(self.planes):
+            shown = scene if number == self.outcome.active else Scene(scene.document, Frame(""))
+            room = np.array(axes.bbox.size) * 72 / self.figure.dpi / self.em
+            is_lowest, is_left = number + 2 >= len(self.planes), number % 2 == 0
+            axes.set_xlabel(shortened(shown.axes[0], room[0]) if is_lowest else "")
+            axes.set_ylabel(shortened(shown.axes[1], room[1]) if is_left else "")
+            axes.tick_params(labelbottom=is_lowest, labelleft=is_left)
+            axes.tick_params(labelcolor="none" if shown.frame.turn else self.pen.theme.muted)
+
+    def show(self, frame: Frame) -> Work[None]:
+        scenes = [Scene(self.outcome.document, each) for each in self.outcome.frames(frame)] if self.planes else []
+        backdrops = []
+        for scene in scenes:
+            backdrops.append((yield from self.pen.backdrop(scene.frame.backdrop, self._tracer)))
+        if scenes:
+            self._tracer.keep_only({regions for scene in scenes for regions in vars(scene.frame.backdrop).values()})
+        with print_style(self.missing):
+            for artist in self._fleeting:
+                artist.remove()
+            self._fleeting = []
+            if scenes and self._is_turned != (frame.turn is not None):
+                self._label_axes(scenes[self.outcome.active])
+            for axes, scene, backdrop in zip(self.planes, scenes, backdrops, strict=True):
+                artists = backdrop + self._foreground(scene)
+                place(axes, artists)
+                self._fleeting += artists
+            panels: tuple[Panel, ...] = frame.board + frame.panels * (self.style.content != "plane")
+            slots = [*self._slots] if self._side is None else _stacked(self._side, [panel.weight for panel in panels])
+            for panel in panels:
+                is_wide = isinstance(panel, Table) and len(panel.header) > 7
+                box = self._table_slot if is_wide and self._table_slot else slots.pop(0)
+                self._fleeting += draw_panel(self.figure, self.pen, panel, box)
+            box = self._caption_box
+            lines = wrapped(_caption(self.outcome, frame), box.width / self.em) if self.style.caption == "on" else []
+            for number, line in enumerate(lines):
+                self._fleeting.append(write(self.figure, self.pen, box.left, box.top + number * LINE * self.em, line))
+
+    def _foreground(self, scene: Scene) -> list[Artist]:
+        pen, size = self.pen, np.array(self.planes[0].bbox.size) * 72 / self.figure.dpi / self.pen.unit
+        radius = point_radius(int(inside(scene.points, self.extent).sum()), *size)
+        artists: list[Artist] = [pen.points(xy, style, presence, radius) for presence, style, xy in scene.groups()]
+        artists += [artist for mark in scene.frame.marks for artist in pen.mark(mark, radius)]
+        if self.viewpoint.numbered:
+            artists += [pen.text(scene.points[row], f"  {row}", 0.75) for row in scene.numbered(self.extent)]
+        return artists if scene.query is None else [*artists, pen.query(scene.query)]
+
+    def image(self) -> Image.Image:
+        """The step as pixels. The axes and legend are drawn once, and each step goes on a copy of them."""
+        with print_style(self.missing):
+            if self._chrome is None or self._chrome[0] != self._is_turned:
+                for artist in self._fleeting:
+                    artist.set_visible(False)
+                self.canvas.draw()
+                self._chrome = self._is_turned, self.canvas.copy_from_bbox(self.figure.bbox)
+            self.canvas.restore_region(self._chrome[1])
+            spines = [spine for axes in self.planes for spine in axes.spines.values()]
+            for artist in sorted([*self._fleeting, *spines], key=Artist.get_zorder):
+                artist.set_visible(True)
+                self.figure.draw_artist(artist)
+        return Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
+
+    def encoded(self, suffix: str) -> bytes:
+        """The step as a PNG or an SVG."""
+        file = BytesIO()
+        if suffix == "png":
+            self.image().save(file, "png", dpi=(self.figure.dpi, self.figure.dpi))
+        else:
+            with print_style(self.missing):
+                self.figure.savefig(file, format=suffix, metadata={"Date": None})
+        return file.getvalue()
