@@ -4,35 +4,60 @@ import ctypes
 import os
 import re
 import signal
+import socket
 import sys
 from pathlib import Path
 
 from algorithms.errors import InputError
 
-WITHOUT_A_WINDOW = "`boundarylab run` and `boundarylab export` work without one"
+WITHOUT_A_WINDOW = "`boundarylab run` and `boundarylab export` need no window"
 
 
-def _missing_library(error: Exception) -> InputError:
+def _missing_library(error: Exception) -> str:
     library = re.search(r"lib[\w.+-]+\.so[.\d]*(?=: cannot open)", str(error))
     if library is None:
-        return InputError(f"Qt could not be loaded: {error}")
-    return InputError(
-        f"the window needs the system library {library[0]}, which is not installed; the README lists the packages"
-    )
+        return f"Qt could not be loaded: {error}"
+    return f"the window needs the system library {library[0]}, which is not installed (the README says how to get it)"
 
 
-def _check_display(plugins: str) -> None:
-    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
-    if sys.platform != "linux" or platform != "xcb":
-        return
+def _check_wayland(plugins: str) -> None:
+    name = os.environ.get("WAYLAND_DISPLAY") or "wayland-0"
+    if "WAYLAND_SOCKET" not in os.environ:  # a connection that is handed over already open
+        try:
+            with socket.socket(socket.AF_UNIX) as connection:
+                connection.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", "/"), name)))
+        except OSError:
+            raise InputError(f"cannot connect to the Wayland display {name}") from None
+    ctypes.CDLL(f"{plugins}/platforms/libqwayland.so")
+
+
+def _check_x11(plugins: str) -> None:
     if not os.environ.get("DISPLAY"):
-        raise InputError(f"there is no display to open the window on (DISPLAY is not set); {WITHOUT_A_WINDOW}")
+        raise InputError("there is no X display to open the window on (DISPLAY is not set)")
     ctypes.CDLL(f"{plugins}/platforms/libqxcb.so")
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     # Left open on purpose: an X server may reset when its last client goes.
     if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
-        raise InputError(f"cannot connect to the display {os.environ['DISPLAY']}; {WITHOUT_A_WINDOW}")
+        raise InputError(f"cannot connect to the display {os.environ['DISPLAY']}")
+
+
+def working_platform(plugins: str) -> str:
+    """The first of the Qt platforms that this Linux session asks for whose display answers."""
+    usual = "wayland;xcb" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    problems = []
+    for platform in (os.environ.get("QT_QPA_PLATFORM") or usual).split(";"):
+        try:
+            if platform.startswith("wayland"):
+                _check_wayland(plugins)
+            elif platform.startswith("xcb"):
+                _check_x11(plugins)
+            return platform
+        except InputError as error:
+            problems.append(str(error))
+        except OSError as error:
+            problems.append(_missing_library(error))
+    raise InputError(f"{', and '.join(problems)}; {WITHOUT_A_WINDOW}")
 
 
 def launch(path: Path | None) -> None:
@@ -41,14 +66,15 @@ def launch(path: Path | None) -> None:
     try:
         from PySide6.QtCore import QLibraryInfo
         from PySide6.QtWidgets import QApplication
-
-        _check_display(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))
-    except (ImportError, OSError) as error:
-        raise _missing_library(error) from None
+    except ImportError as error:
+        raise InputError(_missing_library(error)) from None
+    arguments = sys.argv[:1]
+    if sys.platform == "linux":
+        arguments += ["-platform", working_platform(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))]
     from .window.main_window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    application = QApplication(sys.argv[:1])
+    application = QApplication(arguments)
     application.setOrganizationName("BoundaryLab")
     application.setApplicationName("Boundary Lab")
     window = MainWindow()
