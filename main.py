@@ -1,6 +1,7 @@
 """Boundary Lab: open the window, or `run` or `export` without one."""
 
 import argparse
+import os
 import re
 import sys
 from pathlib import Path
@@ -43,6 +44,8 @@ def _command_parser(command: str) -> Parser:
     add("--query", nargs=2, type=float, action="append", metavar=("X", "Y"), help="a place to classify")
     add("--test", type=Path, metavar="FILE", help="a table of points to measure the error on")
     add("--standardise", action="store_true", help="measure distances in z-scores")
+    if command == "run":
+        add("--explain", action="store_true", help="also print every step's caption, under the key 'steps'")
 
     add = parser.add_argument_group("reading a table (guessed if left out)").add_argument
     for column in ("x", "y", "label"):
@@ -78,13 +81,9 @@ def _add_export_options(parser: Parser) -> None:
     add("--steps", metavar="A:B", help="both ends included; either may be left out")
 
 
-def main(argv: list[str] | None = None) -> int:
-    # Installed, the packages live under `boundarylab`; this finds them there as it does in a checkout.
-    if (folder := str(Path(__file__).resolve().parent)) not in sys.path[:1]:
-        sys.path.insert(0, folder)
+def _carry_out(argv: list[str]) -> None:
     from algorithms.errors import InputError
 
-    argv = sys.argv[1:] if argv is None else argv
     if argv and argv[0] in COMMANDS:
         from gui import commands
 
@@ -103,6 +102,39 @@ def main(argv: list[str] | None = None) -> int:
         action(arguments)
     except InputError as error:
         parser.error(str(error))
+
+
+def _flush_output() -> None:
+    try:
+        print(end="", flush=True)
+    except OSError:
+        # Python would try again as it exits, and complain in words of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _was_interrupted(error: BaseException | None) -> bool:
+    """Ctrl+C during a compiled call or an extension's import arrives as the cause of another error."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _was_interrupted(error.__context__))
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        try:
+            _carry_out(sys.argv[1:] if argv is None else argv)
+        finally:
+            _flush_output()
+    except (Exception, KeyboardInterrupt) as error:
+        if _was_interrupted(error):
+            status, message = 130, "interrupted"
+        elif isinstance(error, MemoryError):
+            status, message = 1, "there is not enough memory; use fewer points, fewer trees or a smaller picture"
+        elif isinstance(error, OSError):
+            status, message = 1, f"{error.filename or 'cannot write the output'}: {error.strerror or error}"
+        else:
+            raise
+        print(f"boundarylab: {message}", file=sys.stderr)
+        return status
     return 0
 
 

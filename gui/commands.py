@@ -23,7 +23,7 @@ from algorithms.work import drain
 from .document import storage
 from .document.atomic import replacing
 from .document.model import MAX_PIPELINES, Document
-from .document.outcome import work_out
+from .document.outcome import Outcome, work_out
 from .document.sources import Opened, about, open_file, read_test, sample_data
 from .document.viewpoint import fitted
 from .figures.options import FIGURE_FORMATS, Style
@@ -68,18 +68,51 @@ def _model(document: Document) -> Model:
     return drain(fitting(document.data, document.pipeline, document.standardise))
 
 
+def _outcome(document: Document, earlier: Outcome | None = None) -> Outcome:
+    outcome = drain(work_out(document, earlier))
+    if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
+        raise InputError(refusal)
+    return outcome
+
+
+def _caption(timeline: Timeline, step: int) -> str:
+    return drain(timeline.full_frame(step)).caption
+
+
+def _captions(unqueried: Outcome, queries: list[Any]) -> list[str]:
+    """The steps of fitting, once, and then those of each query."""
+    timeline = unqueried.run.timeline
+    captions = [_caption(timeline, step) for step in range(timeline.last + 1)]
+    fitting_steps = len(captions)
+    for number, query in enumerate(queries):
+        timeline = _outcome(unqueried.document.with_query(query), unqueried).run.timeline
+        if number == 0:
+            # With no query, closing steps about the whole plane can stand where a query's steps go.
+            shared = reversed(range(min(fitting_steps, timeline.last + 1)))
+            fitting_steps = next((step + 1 for step in shared if _caption(timeline, step) == captions[step]), 0)
+            del captions[fitting_steps:]
+        captions += [_caption(timeline, step) for step in range(fitting_steps, timeline.last + 1)]
+    return captions
+
+
 def run(arguments: Namespace) -> None:
+    if sys.stdout is None:
+        raise InputError("cannot write the output: it is closed")
     opened, notes = _source(arguments)
     document = opened.document
     queries = [document.with_query(xy).query for xy in arguments.query or ([document.query] if document.query else [])]
-    model = _model(document)
+    explained = _outcome(replace(document, mode="steps", query=None)) if arguments.explain else None
+    model = explained.run.model if explained and explained.run.model else _model(document)
     report = model.summary | {"notes": notes + list(model.notes)}
     if document.data.test is not None and document.data.held_out:
         test = drain(score(model.predictor, document.data.held_out))
         report["test"] = {"points": test.points, "errors": test.errors, "rejected": test.rejected}
     if queries:
         report["queries"] = _answered(model, np.array(queries))
-    print(json.dumps(report))
+    if explained:
+        report["steps"] = _captions(explained, queries)
+    # A reader at a terminal gets ≤ itself. A program gets its escape, which every encoding can carry.
+    print(json.dumps(report, ensure_ascii=not (sys.stdout.isatty() and sys.stdout.encoding == "utf-8")))
 
 
 def _answered(model: Model, queries: Any) -> list[dict[str, Any]]:
@@ -153,9 +186,7 @@ def export(arguments: Namespace) -> None:
             draft.write_bytes(as_csv(document.data, model.kept))
         notes += model.notes
     else:
-        outcome = drain(work_out(document))
-        if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
-            raise InputError(refusal)
+        outcome = _outcome(document)
         steps = _chosen_steps(arguments, outcome.run.timeline, viewpoint.step, suffix)
         notes += outcome.run.notes
         if suffix == "boundarylab":

@@ -1,8 +1,10 @@
 import doctest
+import io
 import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +12,11 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader
 
+from algorithms.work import drain
+from gui import commands
+from gui.document.model import Document
+from gui.document.outcome import work_out
+from gui.document.sources import sample_data
 from main import main
 
 ROOT = Path(__file__).parents[1]
@@ -58,6 +65,46 @@ def test_keys_that_do_not_apply_are_left_out(run):
         "notes": [],
         "queries": [{"x": 0, "y": 0, "label": "A"}],
     }
+
+
+def captions_in_the_window(stages, query):
+    document = Document.of(sample_data("moons:size=24")).with_pipeline(stages.split()).with_query(query)
+    timeline = drain(work_out(document)).run.timeline
+    return [drain(timeline.full_frame(step)).caption for step in range(timeline.last + 1)]
+
+
+@pytest.mark.parametrize(
+    "stages", ["knn:k=3", "condense-hart", "edit-wilson branch-and-bound", "axis-tree", "rotation-tree:trees=3"]
+)
+def test_explain_prints_the_fitting_once_and_then_each_query(run, stages):
+    command = "run --sample moons:size=24 -a " + " -a ".join(stages.split())
+    assert run(f"{command} --explain")["steps"] == captions_in_the_window(stages, None)
+
+    first, second = (captions_in_the_window(stages, query) for query in ((0, 1), (1.5, -0.5)))
+    report = run(f"{command} --query 0 1 --query 1.5 -0.5 --explain")
+    steps = report.pop("steps")
+    assert report == run(f"{command} --query 0 1 --query 1.5 -0.5")
+    fitting = len(first) + len(second) - len(steps)
+    assert 0 < fitting < len(second) and steps == first + second[fitting:] and first[:fitting] == second[:fitting]
+    # The same query twice repeats all of its steps, and none of the fitting.
+    assert run(f"{command} --query 0 1 --query 0 1 --explain")["steps"] == first + first[fitting:]
+    assert len(captions_in_the_window(stages, None)) - fitting in (0, 1)
+
+
+def test_explain_follows_a_documents_pipeline_and_query_whatever_its_view(run):
+    run("export points.csv -a knn:k=1 --query 0 0 --view rotation -o work.boundarylab")
+    assert run("run work.boundarylab --explain") == run("run points.csv -a knn:k=1 --query 0 0 --explain")
+
+
+def test_signs_are_escaped_for_programs_and_not_for_a_terminal(capsys, monkeypatch):
+    command = ["run", "points.csv", "-a", "axis-tree", "--explain"]
+    main(command)
+    piped = capsys.readouterr().out
+    monkeypatch.setattr(sys, "stdout", terminal := io.TextIOWrapper(io.BytesIO(), "utf-8"))
+    terminal.isatty = lambda: True
+    main(command)
+    shown = terminal.buffer.getvalue().decode()
+    assert piped.isascii() and "≤" in shown and json.loads(shown) == json.loads(piped)
 
 
 def test_an_exported_document_gives_the_same_answers_and_picture(run):
@@ -113,6 +160,88 @@ def test_a_file_past_the_size_limit_is_refused(capsys):
     with pytest.raises(SystemExit):
         main(["run", "large.csv"])
     assert "50 MB" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need privileges")
+@pytest.mark.parametrize("command", ["export points.csv -o loop.csv", "export points.csv -o loop.png", "run loop.csv"])
+def test_a_loop_of_links_is_one_line(capsys, command):
+    loop = Path(command.split()[-1])
+    loop.symlink_to(loop)
+    with pytest.raises(SystemExit):
+        main(command.split())
+    (line,) = capsys.readouterr().err.splitlines()
+    assert loop.name in line and "symbolic links" in line and loop.is_symlink()
+
+
+@pytest.mark.parametrize("command", ["export points.csv -o {}.csv", "export points.csv -o {}.svg", "run {}", "{}"])
+def test_a_name_too_long_for_the_system_is_one_line(capsys, command):
+    with pytest.raises(SystemExit) as exit:
+        sys.exit(main(command.format("n" * 300).split()))
+    assert exit.value.code and len(capsys.readouterr().err.splitlines()) == 1
+
+
+def run_out_of_memory():
+    raise MemoryError
+
+
+def press_ctrl_c():
+    signal.raise_signal(signal.SIGINT)
+
+
+def press_ctrl_c_in_compiled_code():
+    try:
+        press_ctrl_c()
+    except KeyboardInterrupt as interrupt:
+        raise SystemError("returned a result with an exception set") from interrupt
+
+
+@pytest.mark.parametrize(
+    ("mishap", "status", "cause"),
+    [
+        (run_out_of_memory, 1, "not enough memory"),
+        (press_ctrl_c, 130, "interrupted"),
+        (press_ctrl_c_in_compiled_code, 130, "interrupted"),
+    ],
+)
+def test_an_export_cut_short_is_one_line_and_leaves_the_old_file(capsys, monkeypatch, mishap, status, cause):
+    Path("kept.csv").write_text("old")
+    monkeypatch.setattr(commands, "as_csv", lambda *_: mishap())
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+    try:
+        assert main(["export", "points.csv", "-o", "kept.csv"]) == status
+    finally:
+        signal.signal(signal.SIGINT, former)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line and Path("kept.csv").read_text() == "old" and len(list(Path().iterdir())) == 3
+
+
+def test_a_fault_of_our_own_keeps_its_traceback(monkeypatch):
+    monkeypatch.setattr(commands, "run", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        main(["run", "points.csv"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("run points.csv >/dev/full", "No space left"),
+        ("run --help >/dev/full", "No space left"),
+        ("run points.csv >&-", "closed"),
+        ("run points.csv", "Broken pipe"),
+        ("run points.csv" + " --query 0 0" * 200, "Broken pipe"),
+    ],
+    ids=["full", "help", "closed", "pipe", "pipe, past the buffer"],
+)
+def test_output_that_cannot_be_written_is_one_line(monkeypatch, command, cause):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reader, writer = os.pipe()
+    os.close(reader)
+    program = shlex.join([sys.executable, str(ROOT / "main.py")])
+    ended = subprocess.run(f"{program} {command}", shell=True, stdout=writer, stderr=subprocess.PIPE, text=True)
+    os.close(writer)
+    (line,) = ended.stderr.splitlines()
+    assert ended.returncode in (1, 2) and "cannot write the output" in line and cause in line
 
 
 def python(code):
