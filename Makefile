@@ -2,33 +2,47 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST := .venv-lowest
 
-.PHONY: run test check bench soak pictures clean
+.NOTPARALLEL:
+.PHONY: run test test-lowest check bench soak pictures clean run-packages test-packages
 
-run: $(VENV)/app-installed
+run: run-packages $(VENV)/app-installed
 	$(BIN)/python main.py $(FILE)
 
-test: $(VENV)/dev-installed
+test: test-packages $(VENV)/dev-installed
 	$(BIN)/python -m pytest
+
+# The tests, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: $(LOWEST)/pins.txt
+	$(MAKE) test VENV=$(LOWEST) PINS='--constraint $<'
 
 check: $(VENV)/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: $(VENV)/dev-installed
+bench: test-packages $(VENV)/dev-installed
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
-soak: $(VENV)/dev-installed
+soak: test-packages $(VENV)/dev-installed
 	RANDOM_ACTIONS=20000 $(BIN)/python -m pytest -s tests/gui/test_random_use.py
 
-pictures: $(VENV)/app-installed
+pictures: run-packages $(VENV)/app-installed
 	$(BIN)/python -m docs.make_pictures
 
 clean:
-	rm -rf $(VENV)
+	rm -rf $(VENV) $(LOWEST)
+
+run-packages test-packages:
+	@.ci/system-packages $(@:-packages=) $(PYTHON)
+
+$(LOWEST)/pins.txt: pyproject.toml
+	@mkdir -p $(LOWEST)
+	sed -n '/^dependencies/,/^]/ s/^ *"\(.*\)>=\(.*\)",$$/\1==\2/p' $< > $@
 
 $(BIN)/pip:
+	@.ci/system-packages venv $(PYTHON)
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Boundary Lab needs Python 3.11 or newer; try make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
@@ -37,5 +51,5 @@ $(VENV)/app-installed: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/dev-installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet $(PINS) --editable '.[dev]'
 	@touch $@ $(VENV)/app-installed
