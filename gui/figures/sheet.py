@@ -22,6 +22,7 @@ from algorithms.work import Progress, Work
 from ..document.outcome import Outcome, pipeline_title, verdict_line
 from ..document.viewpoint import Viewpoint, widened
 from .artists import REJECTIONS, Pen
+from .fonts import find_fonts_for
 from .options import MOST_PIXELS, Style
 from .outlines import Tracer
 from .panels import LINE, SMALL, Box, Key, draw_panel, framed_axes, place, write
@@ -108,6 +109,8 @@ class Sheet:
         self._slots: list[Box] = []
         self._table_slot: Box | None = None
         self._side: Box | None = None
+        data = outcome.document.data
+        find_fonts_for("".join([*data.classes, *data.features, *found.captions, *found.swatches]))
         with print_style(self.missing):
             self._lay_out(found)
         pixels = self.figure.bbox.width * self.figure.bbox.height

@@ -1,31 +1,22 @@
-"""The print style, the fonts, and breaking text into lines."""
+"""The print style, and breaking text into lines."""
 
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from matplotlib import font_manager, rc_context, rcParamsDefault
 from matplotlib.textpath import text_to_path
 
-CJK_FAMILIES = (
-    "Noto Sans CJK JP", "Noto Sans JP", "Source Han Sans JP", "Hiragino Sans", "Yu Gothic", "Meiryo", "MS Gothic",
-    "IPAexGothic", "IPAGothic", "TakaoGothic", "VL Gothic", "Droid Sans Fallback", "WenQuanYi Zen Hei",
-)  # fmt: skip
-
-
-@cache
-def families() -> list[str]:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    return ["DejaVu Sans", *[family for family in CJK_FAMILIES if family in installed][:1]]
+from .fonts import families, quiet_font_search
 
 
 @contextmanager
 def print_style(missing: set[str] | None = None) -> Iterator[None]:
     """The same on every machine. Characters that no font has are added to `missing`."""
     style = {key: value for key, value in dict.items(rcParamsDefault) if key != "backend"} | {
-        "font.family": families(),
+        "font.family": list(families()),
         "text.parse_math": False,
         "text.hinting": "no_hinting",  # hinted text is wider than measured, by an amount that depends on the dpi
         "pdf.fonttype": 42,
@@ -33,7 +24,7 @@ def print_style(missing: set[str] | None = None) -> Iterator[None]:
         "axes.formatter.limits": (-4, 7),
         "hatch.linewidth": 0.5,
     }
-    with rc_context(style), warnings.catch_warnings(record=True) as caught:  # type: ignore[arg-type]
+    with rc_context(style), quiet_font_search(), warnings.catch_warnings(record=True) as caught:  # type: ignore[arg-type]
         warnings.simplefilter("always")
         yield
     for warning in caught:
@@ -41,16 +32,11 @@ def print_style(missing: set[str] | None = None) -> Iterator[None]:
             missing.add(chr(int(glyph[1])))
 
 
-def missing_font_note(missing: set[str]) -> str:
-    advice = "a font that has them" if len(families()) > 1 else "a CJK font such as Noto Sans CJK JP for Japanese"
-    return f"No installed font has {' '.join(sorted(missing)[:8])}, so they appear as boxes; install {advice}."
-
-
 @lru_cache(maxsize=4096)
-def _advance(letter: str) -> float:
+def _advance(letter: str, fonts: tuple[str, ...]) -> float:
     """In ems."""
-    font = font_manager.FontProperties(family=families(), size=100)
-    with warnings.catch_warnings(action="ignore"):
+    font = font_manager.FontProperties(family=list(fonts), size=100)
+    with quiet_font_search(), warnings.catch_warnings(action="ignore"):
         between, without = (
             text_to_path.get_text_width_height_descent(text, font, False)[0] for text in (f"|{letter}|", "||")
         )
@@ -59,7 +45,8 @@ def _advance(letter: str) -> float:
 
 def width_of(text: str) -> float:
     """In ems."""
-    return sum(map(_advance, text))
+    fonts = families()
+    return sum(_advance(letter, fonts) for letter in text)
 
 
 def _printable(text: str) -> str:

@@ -15,9 +15,11 @@ from algorithms.work import Progress, Work, quietly
 from ..document.atomic import replacing
 from ..document.outcome import Outcome
 from ..document.viewpoint import Viewpoint
+from .fonts import missing_font_note
 from .options import MOST_GIF_PIXELS, MOST_STEPS, Style, numbered_files
+from .pdf_fonts import embeddable_fonts
 from .sheet import Sheet, survey
-from .typesetting import missing_font_note, print_style
+from .typesetting import print_style
 
 PALETTE_FRAMES = 5
 LAST_FRAME_HOLD = 4
@@ -75,13 +77,15 @@ class Export:
 
         def add_page(_: int) -> None:
             with print_style(sheet.missing):
+                replace_fonts(sheet.figure)
                 pages.savefig(sheet.figure)
 
-        try:
-            yield from self.each_step(sheet, self.steps, add_page)
-        finally:
-            with print_style():  # fonts are embedded on closing
-                pages.close()
+        with embeddable_fonts() as replace_fonts:
+            try:
+                yield from self.each_step(sheet, self.steps, add_page)
+            finally:
+                with print_style():  # fonts are embedded on closing
+                    pages.close()
 
     def _gif(self, sheet: Sheet, path: Path) -> Work[None]:
         width, height = sheet.canvas.get_width_height()

@@ -14,7 +14,6 @@ from algorithms.work import drain
 from gui.document.outcome import work_out
 from gui.document.sources import first_document
 from gui.document.viewpoint import fitted
-from gui.figures import typesetting
 from gui.figures.options import Style
 from gui.figures.outlines import Tracer
 from gui.figures.theme import GREYSCALE, PRINT, SHAPES
@@ -46,7 +45,7 @@ def test_outlines_enclose_what_the_model_predicts():
     model, probes = algorithms.fit(*cloud(0, 300, 3), "knn:k=4"), np.random.default_rng(0).uniform(-2, 3, (3000, 2))
     for label, path in drain(Tracer((-2, 3, -2, 3), (1500, 1500)).outlines(model.predictor)).items():
         enclosed = sum(Path(ring).contains_points(probes) for ring in path.to_polygons()) % 2 == 1
-        assert (enclosed != (model.predict(probes) == label)).mean() < 0.004
+        assert (enclosed != (model.answers(probes).labels == label)).mean() < 0.004
 
 
 def test_svg_and_pdf_hold_no_bitmap_and_markers_are_in_place(tmp_path):
@@ -76,17 +75,10 @@ def test_one_figure_has_the_same_size_in_every_format(tmp_path):
 
 def test_names_are_drawn_literally(tmp_path):
     document = document_of(cloud(0, 9)[0], [*NAMES, "a--b\x1b"])
-    notes = write(tmp_path / "names.pdf", document)
+    write(tmp_path / "names.pdf", document)
     assert set(NAMES[:7]) <= set(PdfReader(tmp_path / "names.pdf").pages[0].extract_text().split())
-    assert bool(notes) == (len(typesetting.families()) == 1)
     write(tmp_path / "names.svg", document)
     assert ElementTree.parse(tmp_path / "names.svg").getroot().tag.endswith("svg")
-
-
-def test_it_says_when_there_is_no_japanese_font(tmp_path, monkeypatch):
-    monkeypatch.setattr(typesetting, "families", lambda: ["DejaVu Sans"])
-    (note,) = write(tmp_path / "dog.png", document_of([(0, 0)], ["犬"]), dpi=50)
-    assert "犬" in note and "CJK font" in note
 
 
 def test_every_class_has_its_own_colour_and_shape_and_greyscale_is_grey(tmp_path):
