@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 
 from algorithms.work import Progress, Work
 
@@ -39,6 +39,8 @@ class Job:
     on_error: Callable[[BaseException], object] | None = None
     subject: object = None
     """What it is working on, for a caller that would rather not start the same work again."""
+    is_write: bool = False
+    """It writes a file that the user asked for, so closing waits for it."""
     share: float = 0.0
     spent: float = 0.0
     born: float = field(default_factory=time.monotonic)
@@ -49,6 +51,9 @@ class Jobs(QObject):
 
     failed = Signal(object)
     started = Signal()
+    cancelled = Signal(object)
+    """The user has cancelled this job, which has no `on_cancel` of its own."""
+    _delivered = Signal(object, object)
     _finished = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
@@ -95,9 +100,29 @@ class Jobs(QObject):
         return self._wanted.pop(key, None)
 
     def cancel_titled(self) -> None:
-        for job in [job for job in self._wanted.values() if job.title]:
-            if self.cancel(job.key) and job.on_cancel:
+        titled = [job for job in self._wanted.values() if job.title]
+        for job in titled:  # all of them first, since a callback may submit new work under the same keys
+            self.cancel(job.key)
+        for job in titled:
+            if job.on_cancel:
                 job.on_cancel()
+            else:
+                self.cancelled.emit(job)
+
+    def finish_writing(self) -> bool:
+        """Waits for the files that are being written, and says whether all went well."""
+        loop, failures = QEventLoop(), []
+
+        def note(job: Job, error: BaseException | None) -> None:
+            if job.is_write and error is not None:
+                failures.append(error)
+            loop.quit()
+
+        self._delivered.connect(note)
+        while any(job.is_write for job in self._wanted.values()):
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        self._delivered.disconnect(note)
+        return not failures
 
     def close(self) -> None:
         with self._changed:
@@ -118,7 +143,7 @@ class Jobs(QObject):
                     is_over = False
             except StopIteration as finished:
                 self._finished.emit(job, finished.value, None)
-            except Exception as error:
+            except BaseException as error:  # a panic in a Rust library is no Exception
                 self._finished.emit(job, None, error)
             job.spent += time.perf_counter() - began
             if is_over:
@@ -147,6 +172,7 @@ class Jobs(QObject):
         if not self._is_wanted(job):
             return
         del self._wanted[job.key]
+        self._delivered.emit(job, error)
         if job.key in self._held:
             self.submit(self._held[job.key])
         if error is None:

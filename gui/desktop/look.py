@@ -12,7 +12,7 @@ from algorithms.narration.frame import Role
 
 from ..figures.scene import Presence
 from ..figures.theme import DARK, LIGHT, Theme, mixed
-from .canvas.sprites import point_sprite
+from .sprites import point_sprite
 
 APPEARANCES = ("system", "light", "dark")
 TEXT_PIXELS = 13
@@ -35,6 +35,10 @@ class Look(QObject):
     def choose(self, appearance: str) -> None:
         self.appearance = appearance
         self._apply()
+
+    @property
+    def is_presenting(self) -> bool:
+        return self.scale != 1
 
     def present(self, is_presenting: bool) -> None:
         self.scale = PRESENTING_SCALE if is_presenting else 1.0

@@ -32,6 +32,7 @@ class Player(QObject):
         self._timer = QTimer(self, interval=TICK_MS)
         self._timer.timeout.connect(self._tick)
         session.outcome_changed.connect(self._take_outcome)
+        session.resumed.connect(self._redraw)
 
     @property
     def timeline(self) -> Timeline:
@@ -79,6 +80,9 @@ class Player(QObject):
         self.frame_changed.emit()
         self._fetch_extras()
 
+    def _redraw(self, _: object = None) -> None:
+        self._draw(self.step)
+
     def _fetch_extras(self) -> None:
         extras, jobs = self.frame.awaits, self.session.jobs
         running = jobs.running("extras")
@@ -86,10 +90,8 @@ class Player(QObject):
             jobs.cancel("extras")
         elif running is None or running.subject is not extras[0]:
             steps: Work[object] = extras[0].resolve()
-            job = Job(
-                "extras", steps, lambda _: self._draw(self.step), "Charting", Urgency.AFTERWARDS, subject=extras[0]
-            )
-            jobs.submit(job)
+            give_up = self.session.offer_to_run_again
+            jobs.submit(Job("extras", steps, self._redraw, "Charting", Urgency.AFTERWARDS, give_up, subject=extras[0]))
 
     def toggle(self) -> None:
         if self.is_playing:

@@ -3,10 +3,9 @@
 import gc
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from algorithms.errors import InputError
 from algorithms.evaluation.scores import Score
@@ -14,11 +13,11 @@ from algorithms.narration.timeline import Timeline
 from algorithms.pipeline import opening
 from algorithms.work import Work
 
+from ..document.history import History
 from ..document.model import Document
 from ..document.outcome import Outcome, Run, work_out
 from .jobs import Job, Jobs, Urgency, at_once
 
-UNDO_LIMIT = 150
 LARGE = 20_000
 
 
@@ -28,28 +27,8 @@ class Message:
     is_problem: bool = False
     offer: str = ""
     accept: Callable[[], object] | None = None
-
-
-class Edit(QUndoCommand):
-    def __init__(self, session: "Session", after: Document, text: str, gesture: object) -> None:
-        super().__init__(text)
-        self.show, self.before, self.after, self.gesture = session._show, session.document, after, gesture
-
-    def id(self) -> int:
-        return 1
-
-    def mergeWith(self, other: QUndoCommand) -> bool:
-        assert isinstance(other, Edit)
-        if self.gesture is None or other.gesture is not self.gesture:
-            return False
-        self.after = other.after
-        return True
-
-    def redo(self) -> None:
-        self.show(self.after, self.gesture is not None)
-
-    def undo(self) -> None:
-        self.show(self.before, False)
+    topic: str = ""
+    """Lets it be withdrawn once it is no longer true."""
 
 
 def _unworked(document: Document, why: str = "") -> Outcome:
@@ -61,94 +40,166 @@ class Session(QObject):
     document_changed = Signal()
     data_replaced = Signal()
     """The points are others altogether, so the view should be fitted again."""
+    placed = Signal(object)
+    """Points were typed or pasted at these coordinates, which should be in view."""
     outcome_changed = Signal()
     scores_changed = Signal()
+    resumed = Signal()
+    """Whatever was cancelled should be started again."""
     told = Signal(object)
+    withdrawn = Signal(str)
 
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.jobs.failed.connect(self.report)
-        self.history = QUndoStack(self)
-        self.history.setUndoLimit(UNDO_LIMIT)
+        self.jobs.cancelled.connect(lambda job: self.tell(f"{job.title} was cancelled."))
+        self.history = History(document)
         self.document = document
         self.outcome = _unworked(document)
         self.scores: list[list[Score]] = []
         """For each run. They lag a little behind the outcome."""
         self.has_scores = False
         """Whether they have caught up."""
-        self._when_ready: Callable[[], object] | None = None
+        self._is_worked_out = False
+        self._when_ready: dict[Callable[[], object], None] = {}
 
-    def edit(self, text: str, change: Callable[[Document], Document], gesture: object = None) -> None:
-        """One entry in the history. Edits with the same gesture object merge into one."""
+    @property
+    def is_measuring(self) -> bool:
+        """Whether scores are on their way. After a cancel there are none, and none are coming."""
+        return self.jobs.running("scores") is not None
+
+    def edit(self, text: str, change: Callable[[Document], Document], gesture: object = None) -> bool:
+        """One entry in the history, unless it is refused. Edits with the same gesture object merge into one."""
+        before = self.document
         try:
-            after = change(self.document)
+            after = change(before)
         except InputError as error:
             self.report(error)
             self.document_changed.emit()  # puts back whatever was typed over
-        else:
-            self.history.push(Edit(self, after, text, gesture))
+            return False
+        self.history.push(after, text, gesture)
+        self._show(gesture is not None)
+        if (sample := before.data.sample) and not after.data.sample and after.origin is before.origin and after.data:
+            self.tell(
+                f"The points now differ too much from the sample “{sample.title}”. "
+                "Its fresh points and true densities are no longer used.",
+                topic="points",
+            )
+        return True
+
+    def replace_points(self, text: str, change: Callable[[Document], Document], gesture: object = None) -> None:
+        """An edit that brings other points. The user's own are offered back, even once undo cannot reach them."""
+        old = self.document
+
+        def restore(new: Document) -> Document:
+            kept = ("data", "styles", "query", "lesson", "origin", "has_own_points", "edited_rows")
+            return replace(new, **{name: getattr(old, name) for name in kept})
+
+        if self.edit(text, change, gesture) and old.has_own_points and len(old.data):
+            self.tell(
+                "The points that you made or edited were replaced.",
+                "Bring them back",
+                lambda: self.replace_points("bring the points back", restore),
+                topic="points",
+            )
+
+    def undo(self) -> None:
+        self.withdrawn.emit("points")
+        self.history.undo()
+        self._show()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._show()
 
     def start_over(self, document: Document) -> None:
-        self.history.clear()
+        self.history = History(document)
         self.outcome, self.has_scores = _unworked(document), False
+        self._when_ready.clear()
         self.jobs.cancel("scores")
-        self._show(document, False)
+        self._show()
         self.outcome_changed.emit()
 
-    def tell(self, text: str, offer: str = "", accept: Callable[[], object] | None = None) -> None:
-        self.told.emit(Message(text, False, offer, accept))
+    def tell(self, text: str, offer: str = "", accept: Callable[[], object] | None = None, topic: str = "") -> None:
+        self.told.emit(Message(text, False, offer, accept, topic))
 
     def report(self, error: BaseException) -> None:
-        self.told.emit(Message(explained(error), is_problem=True))
+        self.told.emit(Message(explained(error), is_problem=True, topic="problem"))
+
+    def offer_to_run_again(self) -> None:
+        self.tell("Cancelled. Your points and settings are unchanged.", "Run again", self.run_again, "cancelled")
+
+    def run_again(self) -> None:
+        """Takes up whatever was cancelled. What was finished stays, and so does the step."""
+        self.withdrawn.emit("cancelled")
+        if self._is_worked_out:
+            self._measure()
+            self.scores_changed.emit()
+            self.resumed.emit()
+        else:
+            self.compute()
 
     def when_ready(self, action: Callable[[], object]) -> None:
         """Runs once the outcome is that of the current document."""
-        if self.outcome.document is self.document:
+        if self.outcome.document is self.document and not self.jobs.running("outcome"):
             action()
         else:
-            self._when_ready = action
+            self._when_ready[action] = None
 
-    def _show(self, document: Document, mid_gesture: bool) -> None:
-        before, self.document = self.document, document
+    def _show(self, mid_gesture: bool = False) -> None:
+        before, self.document = self.document, self.history.document
+        for topic in ("problem", "cancelled"):
+            self.withdrawn.emit(topic)
         self.compute(mid_gesture)
         self.document_changed.emit()
-        if document.origin is not before.origin or document.standardise != before.standardise:
+        if self.document.origin is not before.origin or self.document.standardise != before.standardise:
             self.data_replaced.emit()
 
     def compute(self, patient: bool = False) -> None:
         document = self.document
 
         def fail(error: BaseException) -> None:
-            self._receive(_unworked(document, "Nothing could be computed."))
+            self._receive(_unworked(document, "Nothing could be computed."), is_worked_out=False)
             self.report(error)
 
         def give_up() -> None:
-            self._when_ready = None
-            self._receive(_unworked(self.document, "The computation was cancelled."))
-            self.tell("Cancelled. Your points and settings are unchanged.", "Run again", self.compute)
+            self._when_ready.clear()
+            self._receive(_unworked(self.document, "The computation was cancelled."), is_worked_out=False)
+            self.offer_to_run_again()
 
         steps = _ready_to_show(document, self.outcome)
         self.jobs.submit(Job("outcome", steps, self._receive, "Computing", on_cancel=give_up, on_error=fail), patient)
 
-    def _receive(self, outcome: Outcome) -> None:
-        earlier, self.outcome = self.outcome, outcome
+    def _receive(self, outcome: Outcome, is_worked_out: bool = True) -> None:
+        earlier, self.outcome, self._is_worked_out = self.outcome, outcome, is_worked_out
         self.has_scores &= [run.model for run in outcome.runs] == [run.model for run in earlier.runs]
+        self._measure()
         self.outcome_changed.emit()
-        if not self.has_scores:
-            self.jobs.submit(
-                Job("scores", _scores(outcome), self._receive_scores, "Measuring errors", Urgency.AFTERWARDS)
-            )
-            if len(earlier.document.data) > LARGE:
-                # Models refer to themselves, and the collector counts objects, not megabytes.
-                self.jobs.submit(Job("collect", at_once(gc.collect), id, urgency=Urgency.AFTERWARDS))
-        if self._when_ready and outcome.document is self.document:
-            action, self._when_ready = self._when_ready, None
-            action()
+        if not self.has_scores and len(earlier.document.data) > LARGE:
+            # Models refer to themselves, and the collector counts objects, not megabytes.
+            self.jobs.submit(Job("collect", at_once(gc.collect), id, urgency=Urgency.AFTERWARDS))
+        if outcome.document is self.document:
+            waiting, self._when_ready = self._when_ready, {}
+            for action in waiting:
+                action()
 
-    def _receive_scores(self, scores: list[list[Score]]) -> None:
-        self.scores, self.has_scores = scores, True
-        self.scores_changed.emit()
+    def _measure(self) -> None:
+        def receive(scores: list[list[Score]]) -> None:
+            self.scores, self.has_scores = scores, True
+            self.scores_changed.emit()
+
+        def give_up() -> None:
+            self.scores_changed.emit()
+            self.offer_to_run_again()
+
+        def fail(error: BaseException) -> None:
+            self.scores_changed.emit()
+            self.report(error)
+
+        if not self.has_scores:
+            steps = _scores(self.outcome)
+            self.jobs.submit(Job("scores", steps, receive, "Measuring errors", Urgency.AFTERWARDS, give_up, fail))
 
 
 def explained(error: BaseException) -> str:

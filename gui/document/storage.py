@@ -1,6 +1,8 @@
 """The .boundarylab file: versioned JSON, described in docs/files.md."""
 
+import hashlib
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -37,7 +39,12 @@ def _rows_text(data: Dataset) -> Work[str]:
     return "[\n" + ",\n".join(pieces) + "\n ]"
 
 
-def save(document: Document, viewpoint: Viewpoint, path: Path) -> Work[None]:
+def digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()
+
+
+def save(document: Document, viewpoint: Viewpoint, path: Path) -> Work[bytes]:
+    """Returns the digest of what it wrote."""
     data = document.data
     settings = {
         "format": FORMAT,
@@ -56,11 +63,15 @@ def save(document: Document, viewpoint: Viewpoint, path: Path) -> Work[None]:
         "viewpoint": asdict(viewpoint),
         "test_classes": None if data.test is None else data.test.classes,
     }
+    if data.sample and len(document.edited_rows):
+        settings["edited_rows"] = document.edited_rows.tolist()
     texts = {key: json.dumps(value, ensure_ascii=False, allow_nan=False) for key, value in settings.items()}
     texts["points"] = yield from _rows_text(data)
     texts["test_points"] = "null" if data.test is None else (yield from _rows_text(data.test))
+    content = ("{\n" + ",\n".join(f' "{key}": {text}' for key, text in texts.items()) + "\n}\n").encode()
     with replacing(path) as draft:
-        draft.write_text("{\n" + ",\n".join(f' "{key}": {text}' for key, text in texts.items()) + "\n}\n", "utf-8")
+        draft.write_bytes(content)
+    return digest(content)
 
 
 def is_document(path: Path, content: bytes) -> bool:
@@ -143,7 +154,7 @@ def _document(fields: dict[str, Any]) -> Document:
         )
     query = None if fields.get("query") is None else _numbers(fields["query"], "query")
     _require(query is None or query.shape == (2,), "query")
-    return Document(
+    document = Document(
         _dataset(fields, "points", names, features=axes, sample=sample, test=test),
         styles,
         pipelines,
@@ -153,7 +164,10 @@ def _document(fields: dict[str, Any]) -> Document:
         views={view.name: view for view in views},
         shade_disagreement=_field(fields, "shade_disagreement", bool),
         lesson=lesson,
-    ).with_query(query)
+    )
+    edited = _numbers(fields.get("edited_rows", []), "edited_rows")
+    _require(edited.ndim == 1 and np.isin(edited, np.arange(len(document.data))).all(), "edited_rows")
+    return document.with_query(query).with_edited_rows(np.unique(edited).astype(np.intp))
 
 
 def _viewpoint(fields: dict[str, Any]) -> Viewpoint:
@@ -162,6 +176,6 @@ def _viewpoint(fields: dict[str, Any]) -> Viewpoint:
     left, right, bottom, top = extent.tolist()
     Grid.over((left, right, bottom, top), (1, 1))
     aspect, step = fields.get("aspect"), fields.get("step")
-    _require(aspect is None or (type(aspect) in (int, float) and 1e-120 < aspect < 1e120), "aspect")
+    _require(aspect is None or (type(aspect) in (int, float) and 0 < aspect <= sys.float_info.max), "aspect")
     _require(step is None or (type(step) is int and step >= 0), "step")
     return Viewpoint((left, right, bottom, top), aspect, step, _field(fields, "numbered", bool))

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.geometry import Extent, Scale, extent_around
+from algorithms.geometry import Extent, Scale, extent_around, inside
 
 from .model import Document
 
 MOST_SQUASH = 10
+FARTHEST = 1e110
+"""Well past any coordinate, and well short of what a map or a saved document refuses."""
 
 
 @dataclass(frozen=True)
@@ -24,17 +26,24 @@ class Viewpoint:
 def fitted(document: Document) -> Viewpoint:
     """Everything in view, with distances true to the eye unless that would squash the data to a line."""
     points = document.data.points
-    extent = extent_around(np.vstack([points, *([document.query] if document.query and len(points) else [])]))
+    extent = extent_around(points)
+    if document.query and (len(points) or not inside(np.array(document.query), extent)):
+        extent = extent_around(np.vstack([points, document.query]))
     if document.standardise:
-        across, up = Scale.standardising(points).spread
-        return Viewpoint(extent, float(up / across))
+        across, up = Scale.standardising(points).spread.tolist()
+        return Viewpoint(extent, up / across if is_drawable(widened(extent, up / across, 1)) else None)
     spans = np.ptp(points, axis=0) if len(points) > 2 else np.zeros(2)
     return Viewpoint(extent, None if 0 < spans.min() * MOST_SQUASH < spans.max() else 1.0)
+
+
+def is_drawable(extent: Extent) -> bool:
+    left, right, bottom, top = extent
+    return -FARTHEST < left < right < FARTHEST and -FARTHEST < bottom < top < FARTHEST
 
 
 def widened(extent: Extent, aspect: float, shape: float) -> Extent:
     """The least extent round this one that fills a box whose height is `shape` times its width."""
     left, right, bottom, top = extent
     width = max(right - left, (top - bottom) / aspect / shape)
-    across, up = (width - (right - left)) / 2, (width * aspect * shape - (top - bottom)) / 2
+    across, up = (width - (right - left)) / 2, max(width * aspect * shape - (top - bottom), 0) / 2
     return left - across, right + across, bottom - up, top + up

@@ -48,7 +48,7 @@ class Driver:
         self.window = MainWindow(Document.of(sample_data(sample)).with_query((0.1, 0.2)).with_pipeline((stage,)))
         self.window.resize(1280, 720)
         self.window.show()
-        self.session, self.plane, self.holds = self.window.session, self.window.stage.plane, []
+        self.session, self.plane, self.holds = self.window.session, self.window.workspace.plane, []
         self.settle()
         self.holds.clear()
 
@@ -83,7 +83,7 @@ class Driver:
         return spent
 
     def finish(self, result):
-        self.session.history.setClean()
+        self.window.files.may_discard = lambda: True
         self.window.close()
         return result
 

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QSettings, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from algorithms.data.dataset import Dataset, encode
@@ -9,6 +11,7 @@ from gui.desktop.window.main_window import MainWindow
 from gui.document.model import Document
 
 LEFT = Qt.MouseButton.LeftButton
+CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 def document_of(points, labels, *stages):
@@ -21,7 +24,7 @@ class User:
 
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
-        self.session, self.player, self.stage = window.session, window.player, window.stage
+        self.session, self.player, self.workspace = window.session, window.player, window.workspace
 
     @property
     def document(self):
@@ -29,11 +32,11 @@ class User:
 
     @property
     def plane(self):
-        return self.stage.plane
+        return self.workspace.plane
 
     @property
     def message(self):
-        return self.stage.notices.message.text if self.stage.notices.message else ""
+        return self.workspace.notices.message.text if self.workspace.notices.message else ""
 
     def settle(self):
         for _ in range(2):
@@ -47,6 +50,24 @@ class User:
     def key(self, key, modifiers=Qt.KeyboardModifier.NoModifier):
         self.qtbot.keyClick(QApplication.focusWidget() or self.window, key, modifiers)
         self.settle()
+
+    def type(self, text):
+        """Key by key, to whatever has the focus at the time, so that the shortcuts compete for each."""
+        for letter in text:
+            focus = QApplication.focusWidget() or self.window
+            if letter.isascii():
+                self.qtbot.keyClick(focus, letter)
+            else:
+                no_modifier = Qt.KeyboardModifier.NoModifier
+                QTest.sendKeyEvent(QTest.KeyAction.Click, focus, Qt.Key.Key_unknown, letter, no_modifier)
+            QApplication.processEvents()
+        self.settle()
+
+    def select_cell(self, row, column):
+        self.window.tabs.setCurrentIndex(1)
+        self.settle()
+        table = self.window.points.table
+        self.qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(row, column)).center())
 
     def pixel(self, xy):
         return QPointF(*self.plane.lens.to_pixels(np.array(xy, float))).toPoint()
@@ -63,15 +84,24 @@ class User:
         self.qtbot.mouseRelease(viewport, button, pos=pixels[-1])
         self.settle()
 
-    def type_into(self, key, text, form=None):
-        editor = (form or self.window.method.form).rows[key].editor
-        editor.selectAll()
-        self.qtbot.keyClicks(editor, text + "\r")
+    def type_over(self, field, text):
         self.settle()
+        field.setFocus()
+        field.selectAll()
+        self.type(text)
+
+    def type_into(self, key, text, form=None):
+        self.type_over((form or self.window.method.form).rows[key].editor, text + "\r")
 
     def use(self, *stages):
         self.session.edit("use", lambda old: old.with_pipeline(as_pipeline(stages)))
         self.settle()
+
+    def plane_pixels(self):
+        """Only what is inside the axes, as [row, column, channel]."""
+        image = self.plane.viewport().grab(self.plane.lens.box.toRect()).toImage()
+        image = image.convertToFormat(QImage.Format.Format_RGBA8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
 
     def colour_at(self, xy):
         image = self.plane.viewport().grab().toImage()

@@ -12,10 +12,6 @@ from tests.gui.conftest import LEFT
 Button = QMessageBox.StandardButton
 
 
-def plane_pixels(user):
-    return user.plane.viewport().grab().toImage()
-
-
 def test_a_saved_document_opens_on_the_same_picture(start, answers, tmp_path):
     user = start()
     user.use("edit-holdout:seed=4", "rotation-tree:seed=7")
@@ -27,10 +23,10 @@ def test_a_saved_document_opens_on_the_same_picture(start, answers, tmp_path):
     user.do("save")
     assert not user.window.isWindowModified()
     other = start()
-    answers.path = other.window.files.recent[0]
+    answers.path = other.window.files.chooser.recent[0]
     other.do("open")
     assert answers.path.name == "work.boundarylab" and other.player.step == 20
-    assert plane_pixels(other) == plane_pixels(user)
+    assert np.array_equal(other.plane_pixels(), user.plane_pixels())
 
 
 def test_a_bad_file_or_path_leaves_the_work_alone(user, answers, tmp_path):
@@ -125,7 +121,7 @@ def test_exporting_from_the_dialog_is_the_same_in_dark_mode(user, answers, tmp_p
     for appearance in ("light", "dark"):
         user.do(appearance)
         user.do("export")
-        dialog, answers.path = user.window.export_dialog, tmp_path / f"{appearance}.pdf"
+        dialog, answers.path = user.window.exporter.dialog, tmp_path / f"{appearance}.pdf"
         assert not dialog.preview.pixmap().isNull()
         dialog.format.setCurrentText("PDF")
         dialog.range.setCurrentIndex(1)
@@ -143,7 +139,7 @@ def test_a_cancelled_export_leaves_the_old_file(user, tmp_path):
     (path := folder / "steps.pdf").write_text("old")
     user.use("edit-wilson")
     user.do("export")
-    dialog = user.window.export_dialog
+    dialog = user.window.exporter.dialog
     dialog.format.setCurrentText("PDF")
     dialog.range.setCurrentIndex(1)
     dialog.write(path)
@@ -157,7 +153,7 @@ def test_numbered_files_are_not_replaced_without_asking(user, answers, tmp_path)
     earlier = tmp_path / "figure-001.png"
     earlier.write_text("precious")
     user.do("export")
-    dialog = user.window.export_dialog
+    dialog = user.window.exporter.dialog
     dialog.range.setCurrentIndex(1)
     dialog.last.setValue(1)
     for answers.button, is_kept in ((Button.No, True), (Button.Yes, False)):
@@ -175,5 +171,5 @@ def test_the_name_follows_the_points_through_undo(user, answers, tmp_path):
     seen = []
     for action in ("open", "undo", "redo", "moons"):
         user.do(action)
-        seen.append((user.window.files.name, user.window.files.path))
+        seen.append((user.window.files.name, user.window.files.source.path))
     assert seen == [("mine.csv", None), (saved.name, saved), ("mine.csv", None), ("Untitled", None)]

@@ -48,7 +48,7 @@ class Monkey:
         self.window.commands[self.random.choice(RARE)].trigger()
 
     def mouse(self):
-        viewport, qtbot = self.random.choice(self.user.stage.planes).viewport(), self.user.qtbot
+        viewport, qtbot = self.random.choice(self.user.workspace.planes).viewport(), self.user.qtbot
         path = [
             QPoint(self.random.randrange(viewport.width()), self.random.randrange(viewport.height()))
             for _ in range(self.random.choice([1, 1, 5]))
@@ -106,7 +106,7 @@ class Monkey:
 
     def export(self):
         self.user.do("export")
-        if dialog := self.window.export_dialog:
+        if dialog := self.window.exporter.dialog:
             dialog.format.setCurrentIndex(self.random.randrange(3))
             dialog.write(self.folder / f"figure.{dialog.suffix}")
             if self.random.random() < 0.7:
@@ -124,7 +124,7 @@ class Monkey:
         outcome = drain(work_out(replace(user.document)))
         frame = drain(outcome.run.timeline.full_frame(user.player.step))
         assert frame.caption == self.window.transport.caption.text or user.player.frame.awaits
-        for plane, each in zip(user.stage.planes, outcome.frames(frame), strict=True):
+        for plane, each in zip(user.workspace.planes, outcome.frames(frame), strict=True):
             assert plane.is_finished and plane.shown.document is user.document
             if each.backdrop.classes and plane.isVisible():
                 request = plane.picture.request

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 import algorithms
 import resources
 from algorithms.arrays import evenly
+from algorithms.geometry import inside
 from algorithms.work import drain
 from gui.desktop.canvas.picture import FILLS
 from gui.document.sources import sample_data
@@ -123,7 +124,7 @@ def test_zoom_pan_clear_undo_and_fit(start):
     user.drag((2, 2), (3, 2), button=Qt.MouseButton.RightButton)
     assert user.plane.lens.extent[0] == pytest.approx(left - 1, abs=0.05)
     user.do("clear")
-    assert len(user.document.data) == 0 and "Click to add" in user.stage.notices.hint.text()
+    assert len(user.document.data) == 0 and "Click to add" in user.workspace.notices.hint.text()
     user.do("undo")
     user.do("fit")
     assert len(user.document.data) == 2 and user.plane.lens.extent == pytest.approx(whole, abs=1)
@@ -135,28 +136,33 @@ def test_from_an_empty_plane_one_point_at_a_time(user, name):
     user.do("new")
     user.window.method.choose(name)
     user.settle()
-    assert user.stage.notices.hint.isVisible()
+    assert user.workspace.notices.hint.isVisible()
     for count, xy in enumerate([(0, 0), (1, 1), (2, 2), (-2, 1), (0, 0), (3, -1)]):
         user.window.tools.choose_class(count // 2 % 2)
         user.click(xy)
         assert user.plane.picture and user.plane.is_finished and not user.message
-        assert count > 1 or "one class" in user.stage.notices.hint.text()
+        assert count > 1 or "one class" in user.workspace.notices.hint.text()
 
 
 @pytest.mark.parametrize("pipeline", PIPELINES)
 def test_frames_render_on_screen_and_to_a_file(start, pipeline, tmp_path):
     points, labels = cloud(0, 60, 3)
     user = start(document_of(points, map(str, labels), *pipeline.split()).with_query((1, 0.5)))
-    timeline, pictures = user.player.timeline, set()
+    timeline, marked = user.player.timeline, 0
     steps = sorted({*evenly(timeline.last + 1, 8).tolist(), *timeline.key_steps(0, timeline.last)[:8]})
     for step in steps:
         user.player.go(step)
         user.settle()
         assert user.plane.is_finished and user.window.transport.caption.text == timeline.frame(step).caption
-        pictures.add(bytes(user.window.grab().toImage().constBits()))
-    assert len(pictures) == len(steps)
+        scene, drawn = user.plane.shown, user.plane_pixels()
+        assert scene.frame is user.player.frame
+        if any(inside(mark.xy, user.plane.lens.extent).any() for mark in scene.frame.marks):
+            marked += 1
+            user.plane.shown = replace(scene, frame=replace(scene.frame, marks=()))
+            assert (user.plane_pixels() != drawn).any(), f"step {step} shows none of its marks"
+    assert marked
     drain(
-        Export(user.session.outcome, user.stage.viewpoint, steps, Style(content="both", dpi=30)).write(
+        Export(user.session.outcome, user.workspace.viewpoint, steps, Style(content="both", dpi=30)).write(
             tmp_path / "s.png"
         )
     )
@@ -165,16 +171,15 @@ def test_frames_render_on_screen_and_to_a_file(start, pipeline, tmp_path):
 
 def test_classes_keep_their_colours_and_names_stay_text(start):
     user = start(document_of([(0, 0), (4, 0)], ["99", "100"], "knn:k=1"))
-    user.stage.look_from(Viewpoint((-1, 9, -3, 3)))
+    user.workspace.look_from(Viewpoint((-1, 9, -3, 3)))
     user.do("add-class")
     user.do("rename-class")
-    user.qtbot.keyClicks(QApplication.focusWidget(), "<b>&\r")
-    user.settle()
+    user.type("<b>&\r")
     user.click((8, 0))
     user.window.tools.choose_class(0)
     user.do("remove-class")
     assert (user.document.data.classes, user.document.styles) == (("100", "<b>&"), (1, 2))
-    assert [user.stage.class_bar.chips.item(at).text() for at in (0, 1)] == ["100", "<b>&"]
+    assert [user.workspace.class_bar.chips.item(at).text() for at in (0, 1)] == ["100", "<b>&"]
     assert [user.colour_at(xy) for xy in [(4, 0), (4, 2), (8, 0), (8, 2)]] == [
         LIGHT.classes[1],
         LIGHT.region(1),
@@ -245,9 +250,9 @@ def test_building_a_pipeline(user):
 
 def test_pointing_links_the_tree_and_the_plane(user):
     user.use("branch-and-bound")
-    diagram = user.stage.side.panels.views[0].plot
+    diagram = user.workspace.side.panels.views[0].plot
     user.qtbot.mouseMove(diagram.viewport(), QPointF(*diagram.lens.to_pixels(diagram.chart.links.xy[0])).toPoint())
-    assert user.stage.readout.text.startswith("Cluster 0: 160 points") and user.plane.highlights
+    assert user.workspace.readout.text.startswith("Cluster 0: 160 points") and user.plane.highlights
     user.qtbot.mouseMove(user.plane.viewport(), user.pixel(user.document.data.points[0]))
     assert diagram.lit > 0 and user.document.data.points[0].tolist() in user.plane.highlights[-1].xy.tolist()
 
@@ -255,8 +260,8 @@ def test_pointing_links_the_tree_and_the_plane(user):
 def test_squashed_data_offers_standardising(user):
     user.do("penguins")
     points = user.document.data.points
-    assert user.stage.viewpoint.aspect is None
-    user.qtbot.mouseClick(user.stage.notices.offer, LEFT)
+    assert user.workspace.viewpoint.aspect is None
+    user.qtbot.mouseClick(user.workspace.notices.offer, LEFT)
     user.settle()
     assert user.document.standardise and user.document.data.points is points
     ball = user.plane.lens.to_pixels(user.player.frame.marks[0].xy)
@@ -266,14 +271,14 @@ def test_squashed_data_offers_standardising(user):
 def test_the_table_takes_exact_coordinates(user):
     panel = user.window.points
     user.window.tabs.setCurrentIndex(1)
-    for field, text in zip(panel.typed, ("0.1", "−2,5e-1"), strict=True):
-        field.setText(text)
-    user.qtbot.keyClick(panel.typed[1], Key.Key_Return)
+    user.type_over(panel.typed[0], "0.1\t−2,5e-1\r")
     assert user.document.data.points[-1].tolist() == [0.1, -0.25] == user.plane.highlights[0].xy[0].tolist()
-    panel.model.setData(panel.model.index(160, 0), "0.30000000000000004")
-    panel.model.setData(panel.model.index(160, 1), "inf")
+    for column, text in enumerate(["0.30000000000000004", "inf"]):
+        user.select_cell(160, column)
+        user.type(text + "\r")
     assert user.document.data.points[-1].tolist() == [0.1 + 0.2, -0.25] and "finite" in user.message
-    user.qtbot.keyClick(panel.table, Key.Key_Delete)
+    user.key(Key.Key_Delete)
+    assert len(user.document.data) == 160
     user.type_into("size", "30", panel.form)
     assert len(user.document.data) == 30
 
@@ -286,11 +291,11 @@ def test_comparing_pipelines(user):
     user.settle()
     user.do("zoom-in")
     user.click((0, 0.3))
-    planes = user.stage.planes
+    planes = user.workspace.planes
     assert len(planes) == 4 and len({plane.wanted for plane in planes}) == 1
     assert all(plane.is_finished and len(plane.picture.request.backdrop.classes.training) == 161 for plane in planes)
     assert [plane.picture.request.backdrop.rival is not None for plane in planes] == [True, True, True, False]
-    assert all("rejected" in pane.verdict.text for pane in user.stage.panes)
+    assert all("rejected" in pane.verdict.text for pane in user.workspace.panes)
 
 
 def test_slow_work_shows_progress_and_can_be_cancelled(user):
@@ -319,7 +324,7 @@ def test_the_newest_request_wins_and_closing_stops_the_worker(user):
 def test_a_choice_past_its_limit_is_an_inline_hint(user):
     user.session.edit("large", lambda old: old.with_data(sample_data("moons:size=6000")))
     user.use("branch-and-bound:clustering=ward")
-    assert "k-means" in user.stage.notices.hint.text() and user.plane.picture is None
+    assert "k-means" in user.workspace.notices.hint.text() and user.plane.picture is None
 
 
 def test_an_unexpected_error_is_explained_and_the_work_stays(user, monkeypatch):
@@ -331,7 +336,7 @@ def test_an_unexpected_error_is_explained_and_the_work_stays(user, monkeypatch):
 @pytest.mark.parametrize("number", range(1, len(resources.lessons()) + 1))
 def test_lessons_open_and_their_controls_have_names(user, number):
     user.do(f"lesson-{number}")
-    assert user.window.lesson.isVisible() and not user.stage.notices.hint.isVisible()
+    assert user.window.lesson.isVisible() and not user.workspace.notices.hint.isVisible()
     assert user.document.lesson.title in user.window.commands[f"lesson-{number}"].text()
     for tab in (1, 0):
         user.window.tabs.setCurrentIndex(tab)
@@ -353,6 +358,47 @@ def test_compared_planes_stay_equal_and_keep_the_step(user):
     user.player.go(3)
     for action in ("steps", "present", "escape", "compare"):
         user.do(action)
-    sizes = np.array([plane.size().toTuple() for plane in user.stage.planes])
+    sizes = np.array([plane.size().toTuple() for plane in user.workspace.planes])
     assert len(sizes) == 4 and np.ptp(sizes, axis=0).max() <= 1
     assert user.player.step == 3
+
+
+@pytest.mark.parametrize("way", ["moons", "paste"])
+def test_a_lesson_s_text_and_numbers_go_with_its_points(user, way):
+    user.do("lesson-1")
+    assert user.plane.is_numbered
+    QApplication.clipboard().setText("x,y,label\n" + "".join(f"{at % 9},{at % 7},{'ab'[at % 2]}\n" for at in range(99)))
+    user.do(way)
+    assert not user.window.lesson.isVisible() and not user.plane.is_numbered and user.window.files.name == "Untitled"
+    user.do("undo")
+    assert user.window.lesson.isVisible()
+
+
+def test_a_sample_s_settings_keep_the_lesson(user):
+    user.do("lesson-2")
+    user.window.tabs.setCurrentIndex(1)
+    user.type_into("classes", "4", user.window.points.form)
+    assert len(user.document.styles) == 4 and user.window.lesson.isVisible()
+
+
+def test_the_user_is_told_when_the_sample_is_let_go(user):
+    user.session.edit("erase", lambda old: old.erasing(np.arange(100)))
+    user.settle()
+    assert "no longer" in user.message
+    assert [row[0] for row in user.window.results.rates.table.rows] == ["Training", "Leave-one-out"]
+
+
+@pytest.mark.parametrize("name", algorithms.STAGES)
+def test_the_word_for_off_fits_its_box(user, name):
+    user.use(name)
+    for row in user.window.method.form.rows.values():
+        if row.parameter.off and row.editor.isVisible():
+            field = row.editor.lineEdit()
+            assert field.fontMetrics().horizontalAdvance(row.parameter.off) + 6 <= field.width()
+
+
+def test_the_table_has_room_for_class_names(start):
+    user = start(document_of(cloud(0, 150, 3)[0], ["class_0", "class_1", "class_2"] * 50))
+    user.select_cell(0, 0)
+    table = user.window.points.table
+    assert table.sizeHintForColumn(2) <= table.columnWidth(2) and not table.horizontalScrollBar().isVisible()

@@ -12,8 +12,8 @@ from algorithms.narration.frame import SHADES, Areas, Dots, Role
 
 from ...figures.scene import PRESENCES, Swatch
 from ..look import Look
+from ..sprites import point_sprite, stamp
 from .marks import Brush, Lens
-from .sprites import point_sprite, stamp
 
 PATTERNS = {
     "tie": Qt.BrushStyle.BDiagPattern,

@@ -16,7 +16,7 @@ from algorithms.narration.frame import Areas, Dots, Lines, Mark, Texts
 from ...figures.scene import dashes_of, dots_look
 from ...figures.theme import AREA_OPACITY, LINE_WIDTHS, QUERY
 from ..look import Look
-from .sprites import sprite, stamp
+from ..sprites import sprite, stamp
 
 FAR = 20_000
 """Qt is slow or wrong with lines that reach farther than this many pixels."""

@@ -9,8 +9,8 @@ from algorithms.arrays import Array
 from algorithms.narration.frame import Chart, Mark, Panel, Role, Table, rings
 
 from ...figures.scene import legend_of
+from ..fitted_text import FittedText
 from ..look import Look
-from ..panels.widgets import FittedText
 from .legend import Legend
 from .marks import Brush
 from .plot import Plot
@@ -64,6 +64,10 @@ class TableSheet(QWidget):
         self.table = Table("", (), ())
         self._drawn: object = None
         self._fit = self._metrics()
+        look.changed.connect(self._restyle)
+
+    def _restyle(self) -> None:
+        self.show_table(self.table)
 
     def _metrics(self) -> tuple[float, list[float], float]:
         """The largest text size that fits across, with the column widths and the row height at that size."""

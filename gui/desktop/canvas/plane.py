@@ -5,7 +5,7 @@ from math import ceil
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPixmap
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap
 
 from algorithms.geometry import inside
 from algorithms.narration.frame import Backdrop, Mark
@@ -13,10 +13,10 @@ from algorithms.narration.frame import Backdrop, Mark
 from ...figures.scene import Scene, is_underlay, point_radius
 from ..jobs import Job, Jobs
 from ..look import Look
+from ..sprites import point_sprite, stamp
 from .marks import FAR, Brush
 from .picture import Picture, Request, colour_table, paint
 from .plot import Plot
-from .sprites import point_sprite, stamp
 
 COARSENESS = 4
 PATIENCE_MS = 25
@@ -29,6 +29,8 @@ class Plane(Plot):
     hovered = Signal(object)
     """A place in data coordinates, or None."""
     picture_changed = Signal()
+    cancelled = Signal()
+    """The user has stopped the drawing of the regions."""
 
     def __init__(self, look: Look, jobs: Jobs, scene: Scene) -> None:
         super().__init__(look)
@@ -106,9 +108,16 @@ class Plane(Plot):
             self._repaint(is_final=True)
             self.picture_changed.emit()
 
-        job = Job(
-            (self, turn), paint(request, self._exact), receive, "Drawing the regions", on_cancel=self.forget_picture
-        )
+        def give_up() -> None:
+            self.forget_picture()
+            self.cancelled.emit()
+
+        def fail(error: BaseException) -> None:
+            self.forget_picture()
+            self.jobs.failed.emit(error)
+
+        steps = paint(request, self._exact)
+        job = Job((self, turn), steps, receive, "Drawing the regions", on_cancel=give_up, on_error=fail)
         self.jobs.submit(job, patient=True)
 
     def forget_picture(self) -> None:
@@ -186,6 +195,12 @@ class Plane(Plot):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.released.emit(event.position())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom(max(1 + event.value(), 0.1), event.position())
+            return True
+        return super().viewportEvent(event)
 
     def event(self, event: QEvent) -> bool:
         handled = super().event(event)

@@ -86,6 +86,7 @@ class Plot(pg.GraphicsView):
             axis.setStyle(hideOverlappingLabels=False)
         self.paper.geometryChanged.connect(self._refocus)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)  # the window takes them
 
     def label_axes(self, x: str, y: str, size: float = 1.0, values: bool = True) -> None:
         theme, look = self.look.theme, self.look

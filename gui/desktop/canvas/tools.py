@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
 from algorithms.arrays import Array
 
 from ...document.model import Document
+from ..look import Look
 from ..player import Player
 from ..session import Session
 from .marks import Lens
@@ -49,9 +50,9 @@ class Tools(QObject):
     changed = Signal()
     picked = Signal(int)
 
-    def __init__(self, session: Session, player: Player) -> None:
+    def __init__(self, session: Session, player: Player, look: Look) -> None:
         super().__init__(session)
-        self.session, self.player = session, player
+        self.session, self.player, self.look = session, player, look
         self.tool = "add"
         self._style = 0
         self._gesture: Gesture | None = None
@@ -59,6 +60,7 @@ class Tools(QObject):
         self._rng = np.random.default_rng()
         self._sprayer = QTimer(self, interval=SPRAY_MS)
         self._sprayer.timeout.connect(self._spray)
+        look.changed.connect(self.release)
 
     @property
     def label(self) -> int:
@@ -77,6 +79,8 @@ class Tools(QObject):
         self.changed.emit()
 
     def cursor(self) -> QCursor:
+        if self.look.is_presenting:
+            return QCursor(Qt.CursorShape.ArrowCursor)
         radius = {"brush": BRUSH, "erase": ERASER}.get(self.tool)
         if radius is None:
             return QCursor(Qt.CursorShape.OpenHandCursor if self.tool == "move" else Qt.CursorShape.CrossCursor)
@@ -95,14 +99,19 @@ class Tools(QObject):
         gesture = self._gesture = Gesture(plane, at, at, lambda to: plane.pan(to - gesture.latest))
         if button != Qt.MouseButton.LeftButton:
             return
+        query = plane.shown.query
+        holds_query = query is not None and len(row_near(query[None], plane.lens, at)) > 0
+        if self.look.is_presenting:
+            # A click may only be pointing at something, so no tool acts. The star can still be dragged.
+            if holds_query and not plane.shown.frame.turn:
+                gesture.on_drag = self._move_query
+            return
         if plane.shown.frame.turn:
             # A place in the rotated frame is not where it would be in the user's axes.
             self.player.go(self.player.timeline.last)
             return
-        query = plane.shown.query
-        holds_query = query is not None and len(row_near(query[None], plane.lens, at)) > 0
         if self.tool == "query" or (holds_query and self.tool in ("add", "move")):
-            gesture.on_drag = lambda to: self._edit("move the query", lambda old: old.with_query(self._place(to)))
+            gesture.on_drag = self._move_query
         elif self.tool == "move" and len(rows := row_near(document.data.points, plane.lens, at)):
             grip = QPointF(*plane.lens.to_pixels(document.data.points[rows[0]])) - at
             gesture.on_drag = lambda to: self._edit(
@@ -146,6 +155,9 @@ class Tools(QObject):
         lens = self._gesture.plane.lens
         digits = np.ceil(-np.log10(lens.pixel / 2)).astype(int).tolist()
         return np.array(list(map(round, lens.to_data(at).tolist(), digits))) + 0.0
+
+    def _move_query(self, to: QPointF) -> None:
+        self._edit("move the query", lambda old: old.with_query(self._place(to)))
 
     def _spray(self) -> None:
         if gesture := self._gesture:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QLabel, QProgressBar, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QPixmap
+from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QProgressBar, QSizePolicy, QSpinBox, QWidget
 
 from algorithms.words import counted
 from algorithms.work import Progress, Work
@@ -16,12 +16,11 @@ from ...document.outcome import Outcome
 from ...document.viewpoint import Viewpoint
 from ...figures.options import FIGURE_FORMATS, Style, numbered_files
 from ..jobs import Job
+from ..panels.entry import commit_typing
 from ..panels.form import Form
 from ..panels.widgets import Choice, column, label, row, text_button
-from ..session import explained
-
-if TYPE_CHECKING:
-    from ..window.main_window import MainWindow
+from ..session import Session, explained
+from .file_chooser import FileChooser
 
 RANGES = ("This step", "Every step in a range", "Key steps in a range")
 PREVIEW_PIXELS = 1100
@@ -36,14 +35,6 @@ class Order:
     steps: Sequence[int]
     style: Style
 
-    @staticmethod
-    def of_screen(window: "MainWindow", style: Style) -> "Order":
-        stage = window.stage
-        viewpoint = (
-            replace(stage.viewpoint, extent=stage.plane.lens.extent) if stage.plane.isVisible() else stage.viewpoint
-        )
-        return Order(window.session.outcome, viewpoint, [window.player.step], style)
-
     def carry_out(self, path: Path | None) -> Work[Any]:
         """Writes a file, or without a path gives a PNG."""
         yield Progress()
@@ -53,21 +44,13 @@ class Order:
         return (yield from export.picture() if path is None else export.write(path))
 
 
-def copy_figure(window: "MainWindow", style: Style) -> None:
-    def receive(result: tuple[bytes, list[str]]) -> None:
-        QApplication.clipboard().setImage(QImage.fromData(result[0]))
-        window.session.tell(" ".join(["The figure is on the clipboard.", *result[1]]))
-
-    window.session.jobs.submit(
-        Job("copy", Order.of_screen(window, style).carry_out(None), receive, "Copying the figure")
-    )
-
-
 class ExportDialog(QDialog):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.main, self.jobs = window, window.session.jobs
-        self.order = Order.of_screen(window, window.export_style)
+    copy_wanted = Signal(object)
+    """The Order to copy to the clipboard."""
+
+    def __init__(self, parent: QWidget, session: Session, chooser: FileChooser, order: Order, stem: str) -> None:
+        super().__init__(parent)
+        self.session, self.jobs, self.chooser, self.order, self.stem = session, session.jobs, chooser, order, stem
         self.timeline = self.order.outcome.run.timeline
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -89,7 +72,8 @@ class ExportDialog(QDialog):
         what.addRow("From, to", row(self.first, self.last))
         self.form = Form()
         self.form.changed.connect(self._change_style)
-        self.form.refused.connect(self._show_problem)
+        self.form.refused.connect(self._refuse)
+        self._was_refused = False
         self.outline, self.problem = label(kind="muted", wrap=True), label(kind="problem", wrap=True)
         controls = QWidget()
         controls.setLayout(column(what, self.form, self.outline, self.problem, None, gap=10))
@@ -131,7 +115,7 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def _change_style(self, style: Style) -> None:
-        self.order, self.main.export_style = replace(self.order, style=style), style
+        self.order = replace(self.order, style=style)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -163,32 +147,42 @@ class ExportDialog(QDialog):
             self.preview.setPixmap(fitted)
 
     def _show_problem(self, error: BaseException) -> None:
-        self._set_busy(False)
+        self._set_busy(self.jobs.running("export") is not None)
         self.problem.setText(explained(error))
 
+    def _refuse(self, error: BaseException) -> None:
+        self._was_refused = True
+        self._show_problem(error)
+
+    def _take_typing(self) -> bool:
+        """Whether the settings are now those that the user sees."""
+        self._was_refused = False
+        commit_typing(self)
+        return not self._was_refused
+
     def _copy(self) -> None:
-        copy_figure(self.main, self.order.style)
-        self.accept()
+        if self._take_typing():
+            self.copy_wanted.emit(self.order)
+            self.accept()
 
     def _ask(self) -> None:
-        if path := self.main.files.ask_for_path(
-            "Export", f"{self.suffix.upper()} (*.{self.suffix})", f".{self.suffix}"
-        ):
+        kinds, suggestion = f"{self.suffix.upper()} (*.{self.suffix})", f"{self.stem}.{self.suffix}"
+        if self._take_typing() and (path := self.chooser.to_write("Export", kinds, suggestion)):
             self.write(path)
 
     def write(self, path: Path) -> None:
         order = replace(self.order, steps=self._steps())
         numbered = numbered_files(path, order.steps).values()
-        if not self.main.files.may_replace(numbered):
+        if not self.chooser.may_replace(numbered):
             return
 
         def finish(notes: list[str]) -> None:
             what = f"{len(order.steps):,} numbered files in {path.parent}" if numbered else path.name
-            self.main.session.tell(" ".join([f"Wrote {what}.", *notes]))
+            self.session.tell(" ".join([f"Wrote {what}.", *notes]))
             self.accept()
 
         self._set_busy(True)
-        self.jobs.submit(Job("export", order.carry_out(path), finish, on_error=self._show_problem))
+        self.jobs.submit(Job("export", order.carry_out(path), finish, on_error=self._show_problem, is_write=True))
 
     def _set_busy(self, is_busy: bool) -> None:
         self.progress.setVisible(is_busy)
@@ -200,8 +194,14 @@ class ExportDialog(QDialog):
         if job := self.jobs.running("export"):
             self.progress.setValue(round(100 * job.share))
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """Quitting closes dialogs first. Only Cancel and Esc break off an export."""
+        if self.jobs.running("export"):
+            event.ignore()
+        else:
+            super().closeEvent(event)
+
     def done(self, result: int) -> None:
         for key in ("preview", "export"):
             self.jobs.cancel(key)
-        self.main.export_dialog = None
         super().done(result)

@@ -30,7 +30,7 @@ class ClassBar(QWidget):
         self.chips.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.chips.customContextMenuRequested.connect(self._show_menu)
         self.chips.currentRowChanged.connect(tools.choose_class)
-        self.chips.itemChanged.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
+        self.chips.itemChanged.connect(self._renamed)
         self.more = icon_button(look, "plus", "Add a class", self.add_class)
         self.more.setText("Class")
         self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -43,8 +43,8 @@ class ClassBar(QWidget):
         self._refresh()
 
     def add_class(self) -> None:
-        self.session.edit("add a class", Document.with_new_class)
-        self.tools.choose_class(len(self.session.document.styles) - 1)
+        if self.session.edit("add a class", Document.with_new_class):
+            self.tools.choose_class(len(self.session.document.styles) - 1)
 
     def rename_class(self) -> None:
         self.chips.editItem(self.chips.item(self.tools.label))
@@ -59,29 +59,36 @@ class ClassBar(QWidget):
         menu.addAction("Remove with its points", self.remove_class)
         menu.popup(self.chips.mapToGlobal(at))
 
-    def _renamed(self) -> None:
-        for place, name in enumerate(self.session.document.data.classes):
-            if (typed := self.chips.item(place).text()) != name:
-                self._shown = ()
-                self.session.edit("rename a class", lambda old: old.renaming(place, typed))  # noqa: B023 - called at once
-                return
+    def _renamed(self, item: QListWidgetItem) -> None:
+        label, typed = self.chips.row(item), item.text()
+        self._shown = ()
+        if typed.strip() == self.session.document.data.classes[label]:
+            self._refresh()
+        else:
+            self.session.edit("rename a class", lambda old: old.renaming(label, typed))
 
     def _refresh(self) -> None:
         document, look = self.session.document, self.look
         self.chips.blockSignals(True)
         if self._shown != (state := (document.data.classes, document.styles, look.theme, look.scale)):
             self._shown = state
-            self.chips.clear()
+            # The chips are reused, since one of them may be in the middle of being renamed.
+            while self.chips.count() > len(document.styles):
+                self.chips.takeItem(self.chips.count() - 1)
+            self.chips.addItems([""] * (len(document.styles) - self.chips.count()))
             self.chips.setStyleSheet(f"font-size: {look.font(1.05).pixelSize()}px")
             self.chips.ensurePolished()
             self.chips.setIconSize(QSize(18, 18) * look.scale)
-            for name, style in zip(document.data.classes, document.styles, strict=True):
-                item = QListWidgetItem(look.class_icon(style), name, self.chips)
+            for label, name in enumerate(document.data.classes):
+                item = self.chips.item(label)
+                item.setText(name)
+                item.setIcon(look.class_icon(document.styles[label]))
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 width = self.chips.fontMetrics().horizontalAdvance(name) + 18 * look.scale + 22
                 item.setSizeHint(QSize(round(min(width, WIDEST_CHIP * look.scale)), round(26 * look.scale)))
             self.more.setEnabled(len(document.styles) < MAX_CLASSES)
-            self.more.setVisible(look.scale == 1)
+            self.more.setVisible(not look.is_presenting)
+            self.chips.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, look.is_presenting)
             self._fit()
         self.chips.setCurrentRow(self.tools.label)
         self.chips.blockSignals(False)

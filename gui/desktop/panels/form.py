@@ -1,7 +1,7 @@
 """A form built from a Configurable's fields."""
 
 from dataclasses import replace
-from math import floor, log10
+from math import floor, isfinite, log10
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QSizePol
 from algorithms.errors import InputError
 from algorithms.parameters import Configurable, Parameter
 
+from .entry import typed_number
 from .widgets import Choice, label, named
 
 
@@ -37,12 +38,24 @@ class NumberBox(QAbstractSpinBox):
     def show_value(self, value: float | None) -> None:
         self.value = value
         self.lineEdit().setText(self.parameter.text(value))
+        if not self.hasFocus():
+            self.lineEdit().home(False)  # a long number shows its first digits
+
+    @property
+    def _is_edited(self) -> bool:
+        return self.text() != self.parameter.text(self.value)
 
     def _finish(self) -> None:
-        if self.text() != self.parameter.text(self.value):
+        if self._is_edited:
             typed = self.text()
+            number = typed_number(typed, self.parameter.is_whole)
             self.show_value(self.value)
-            self.entered.emit(typed)
+            self.entered.emit(self.parameter.text(number) if isfinite(number) else typed)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self.show_value(self.value)  # before the window's own Esc takes the focus away, which would commit
+        return super().event(event)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._was_clicked = event.reason() == Qt.FocusReason.MouseFocusReason
@@ -64,6 +77,7 @@ class NumberBox(QAbstractSpinBox):
         return QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
 
     def stepBy(self, steps: int) -> None:
+        self._finish()
         value = self.first_value() if self.value is None else round(self.value + steps * _notch(self.parameter), 10)
         self.entered.emit(min(max(value, self.parameter.low), self.parameter.high))
 
@@ -106,7 +120,7 @@ class Row:
                     lambda at: form.change(key, round(at * _notch(parameter), 10), slider.isSliderDown())
                 )
                 grid.addWidget(slider, line, 1)
-                box.setFixedWidth(70)
+                box.setFixedWidth(max(70, box.fontMetrics().horizontalAdvance(parameter.off) + 40))
         for part in (self.title, self.editor):
             part.setToolTip(tip)
         if not self.slider:

@@ -43,7 +43,7 @@ class Notices:
         self.box.hide()
         session.told.connect(self._show_message)
         session.outcome_changed.connect(self._show_hints)
-        session.history.indexChanged.connect(self._after_edit)
+        session.withdrawn.connect(self.withdraw)
 
     def _show_hints(self) -> None:
         outcome = self.session.outcome
@@ -81,8 +81,8 @@ class Notices:
         else:
             self._timer.start()
 
-    def _after_edit(self) -> None:
-        if self.message and self.message.is_problem:
+    def withdraw(self, topic: str) -> None:
+        if self.message and self.message.topic == topic:
             self.dismiss()
 
     def _accept(self) -> None:
@@ -142,7 +142,7 @@ class LessonCard(QFrame):
 
     def _refresh(self) -> None:
         lesson = self.session.document.lesson
-        self.setVisible(lesson is not None and self.look.scale == 1)
+        self.setVisible(lesson is not None and not self.look.is_presenting)
         if lesson:
             self.title.setText(lesson.title[:100])
             self.watch.setText(_brief(lesson.watch))

@@ -1,22 +1,22 @@
 """The Data tab: the sample's settings, the query, and a table of the points that takes exact coordinates."""
 
-from dataclasses import replace
+from html import escape
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from algorithms.arrays import Array
 from algorithms.data.samples import Sample
 from algorithms.errors import InputError
-from algorithms.tables.numbers import read_columns
 
 from ...document.model import Document
 from ..canvas.tools import Tools
 from ..look import Look
 from ..session import Session
+from .entry import typed_number
 from .form import Form
 from .widgets import column, label, row, text_button
 
@@ -24,8 +24,8 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 
-def typed_number(text: str) -> float:
-    value = float(read_columns([[text]], np.ones(1, int), ";", None)[0, 0])
+def typed_coordinate(text: str) -> float:
+    value = typed_number(text)
     if not np.isfinite(value):
         raise InputError(f"a coordinate must be a finite number; got {text!r:.40}")
     return value
@@ -74,26 +74,26 @@ class PointsModel(QAbstractTableModel):
         data, is_class = self.document.data, index.column() == 2
         if role == Qt.ItemDataRole.DecorationRole and is_class:
             return self.look.class_icon(self.document.styles[data.labels[index.row()]])
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole):
             return None
         if is_class:
-            return data.classes[data.labels[index.row()]]
+            name = data.classes[data.labels[index.row()]]
+            return f"<span>{escape(name)}</span>" if role == Qt.ItemDataRole.ToolTipRole else name
         value = data.points[index.row(), index.column()]
-        return exact(value) if role == Qt.ItemDataRole.EditRole or len(exact(value)) < 9 else f"{value:.5g}"
+        return exact(value) if role != Qt.ItemDataRole.DisplayRole or len(exact(value)) < 9 else f"{value:.5g}"
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         place, text = index.row(), str(value).strip()
 
         def change(old: Document) -> Document:
             if index.column() == 2:
-                known = old if text in old.data.classes else old.with_new_class(text)
-                return known.changing(place, label=known.data.classes.index(text) if known is old else len(old.styles))
+                return old.relabelling(place, text)
             xy = old.data.points[place].copy()
-            xy[index.column()] = typed_number(text)
+            xy[index.column()] = typed_coordinate(text)
             return old.changing(place, xy)
 
-        if text != self.data(index, Qt.ItemDataRole.EditRole):
-            self.session.edit("edit a point", change)
+        if text != self.data(index, Qt.ItemDataRole.EditRole) and self.session.edit("edit a point", change):
+            self.session.placed.emit(self.session.document.data.points[place])
         return True
 
 
@@ -132,7 +132,9 @@ class DataPanel(QWidget):
         self.table.setWordWrap(False)
         self.table.setMinimumHeight(110)
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("-0.000000") + 14)
+        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("-0.00000") + 12)
+        self.table.setIconSize(QSize(13, 13))
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at their ends
         self.table.setColumnWidth(2, 44)
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -149,7 +151,8 @@ class DataPanel(QWidget):
         query = text_button("Query", "Put the query at exactly this place", self.query_typed)
         for button in (add, query):
             button.setFixedWidth(54)
-        layout = column(self.source, self.form, self.table, row(*self.typed, add, query), margin=10)
+        # Above the table, which changes height as the results come and go.
+        layout = column(self.source, self.form, row(*self.typed, add, query), self.table, margin=10)
         layout.setStretchFactor(self.table, 1)
         self.setLayout(layout)
         session.document_changed.connect(self._refresh)
@@ -178,28 +181,22 @@ class DataPanel(QWidget):
         self.selection_changed.emit(self.model.document.data.points[self.table.selected_rows()])
 
     def _resample(self, sample: Sample, text: str, gesture: object) -> None:
-        def change(old: Document) -> Document:
-            data = sample.dataset()
-            if len(data.classes) == len(old.styles):
-                return replace(old, data=replace(data, classes=old.data.classes, test=old.data.test), origin=object())
-            return old.with_data(data)
-
-        self.session.edit(text, change, gesture)
+        self.session.replace_points(text, lambda old: old.resampled(sample), gesture)
 
     def _erase(self) -> None:
         if len(rows := self.table.selected_rows()):
             self.session.edit("erase points", lambda old: old.erasing(rows))
 
     def _place(self) -> list[float]:
-        return [typed_number(field.text()) for field in self.typed]
+        return [typed_coordinate(field.text()) for field in self.typed]
 
     def add_typed(self) -> None:
-        before = self.session.document
-        self.session.edit("add a point", lambda old: old.adding(self._place(), self.tools.label))
-        if self.session.document is not before:
-            self.table.selectRow(len(before.data))
+        if self.session.edit("add a point", lambda old: old.adding(self._place(), self.tools.label)):
+            self.session.placed.emit(np.array(self._place()))
+            self.table.selectRow(len(self.session.document.data) - 1)
             self.typed[0].setFocus()
             self.typed[0].selectAll()
 
     def query_typed(self) -> None:
-        self.session.edit("move the query", lambda old: old.with_query(self._place()))
+        if self.session.edit("move the query", lambda old: old.with_query(self._place())):
+            self.session.placed.emit(np.array(self._place()))

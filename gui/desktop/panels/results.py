@@ -33,11 +33,17 @@ class ResultsPanel(QFrame):
     def _refresh(self) -> None:
         outcome, runs = self.session.outcome, self.session.scores
         model = outcome.run.model
-        if model is None or not self.session.has_scores:
+        if model is None or (not self.session.has_scores and self.session.is_measuring):
             # Fading the old figures, rather than blanking them, keeps the panel still during a drag.
             self.setEnabled(False)
             return
         self.setEnabled(True)
+        self.rates.setVisible(self.session.has_scores)
+        if not self.session.has_scores:
+            self.rates.show_table(Table("Results", (), ()))
+            self.facts.setText("The errors were not measured.")
+            self.facts.show()
+            return
         scores = runs[outcome.active]
         rows = tuple(
             (

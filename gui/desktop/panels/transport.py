@@ -7,10 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractSlider, QFrame, QProgressBar, QSizePolicy, QToolButton, QWidget
 
+from ..fitted_text import FittedText
 from ..jobs import Jobs
 from ..look import Look
 from ..player import SPEEDS, Player
-from .widgets import Choice, FittedText, column, label, named, row, text_button
+from .widgets import Choice, column, label, named, row, text_button
 
 PROGRESS_AFTER = 0.45
 """Seconds."""

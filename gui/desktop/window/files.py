@@ -1,250 +1,172 @@
-"""Opening, saving, pasting and exporting points."""
+"""The document's life: new, open and save, and the one check for unsaved work."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QWidget
 
 from algorithms.data.dataset import Dataset
 from algorithms.errors import InputError
 from algorithms.tables.cells import read_bytes
-from algorithms.tables.table import Reading, TableOptions, as_csv, read_table
-from algorithms.words import counted
 from algorithms.work import drain
 
 from ...document import storage
-from ...document.atomic import replacing
 from ...document.model import Document
-from ...document.sources import about, read_test
+from ...document.sources import about
 from ...document.viewpoint import Viewpoint, fitted
+from ..dialogs.file_chooser import Button, FileChooser
 from ..jobs import Job, at_once
+from ..panels.entry import commit_typing
+from .importer import TABLES, Importer
+from .workspace import Workspace
 
-if TYPE_CHECKING:
-    from .main_window import MainWindow
-
-MOST_RECENT = 8
 DOCUMENTS = f"Boundary Lab documents (*{storage.SUFFIX})"
-TABLES = "*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods"
-Reader = Callable[[bytes | str, TableOptions], Reading]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the document came from, or was last saved."""
+
+    name: str = "Untitled"
+    saved: Document | None = None
+    """The document as it was then, unless even that would need saving."""
+    path: Path | None = None
+    digest: bytes = b""
+    """Of the file's content as it was then."""
+
+    def has_changed_on_disk(self) -> bool:
+        with suppress(OSError):  # a file that has gone is simply written again
+            return self.path is not None and storage.digest(self.path.read_bytes()) != self.digest
+        return False
 
 
 class Files(QObject):
     changed = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, chooser: FileChooser, importer: Importer) -> None:
         super().__init__(window)
-        self.window, self.session = window, window.session
-        self.path: Path | None = None
-        self.name = "Untitled"
-        self._lesson_data: Dataset | None = None
-        self._names: dict[object, tuple[str, Path | None]] = {}
+        self.window, self.workspace, self.chooser, self.importer = window, workspace, chooser, importer
+        self.session = workspace.session
+        self.source = Source(saved=self.session.document)
+        self._sources = {self.session.document.origin: self.source}
         """By where the points came from, so that undoing the opening of a table gives the name back."""
+        self._lesson_data: Dataset | None = None
         self.session.data_replaced.connect(self._follow_the_points)
 
     @property
-    def recent(self) -> list[Path]:
-        return [Path(each) for each in self.window.settings.value("recent", [], list)]  # type: ignore[attr-defined]
+    def name(self) -> str:
+        return self.source.name
 
-    def _remember(self, path: Path) -> None:
-        paths = dict.fromkeys([path.resolve(), *self.recent])
-        self.window.settings.setValue("recent", [str(each) for each in paths][:MOST_RECENT])
+    @property
+    def stem(self) -> str:
+        return Path(self.name).stem
 
-    def _folder(self) -> Path:
-        return next((path.parent for path in self.recent if path.parent.is_dir()), Path.cwd())
+    @property
+    def is_modified(self) -> bool:
+        return self.session.document is not self.source.saved
 
-    def _name(self, name: str, path: Path | None) -> None:
-        self.name, self.path = self._names[self.session.document.origin] = name, path
+    def _use(self, source: Source) -> None:
+        self.source = self._sources[self.session.document.origin] = source
         self.changed.emit()
 
     def _follow_the_points(self) -> None:
         """A document keeps its name through a change of sample; a table's name goes with its points."""
         document = self.session.document
-        otherwise = (self.name, self.path) if self.path or document.lesson else ("Untitled", None)
-        self._name(*self._names.get(document.origin, otherwise))
+        self._use(self._sources.get(document.origin, self.source if self.source.path or document.lesson else Source()))
 
-    def ask_for_path(self, title: str, kinds: str, ending: str) -> Path | None:
-        """Where to write. The suggested name has the ending, and the answer has at least its suffix."""
-        suffix = ending[ending.rindex(".") :]
-        chosen = QFileDialog.getSaveFileName(
-            self.window, title, str(self._folder() / f"{Path(self.name).stem}{ending}"), kinds
-        )[0]
-        if not chosen:
-            return None
-        path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
-        return path if str(path) == chosen or self.may_replace([path]) else None
+    def may_discard(self, settings_count: bool = True) -> bool:
+        """Whatever replaces or closes the document asks this first. It offers to save any unsaved work.
 
-    def may_replace(self, paths: Iterable[Path]) -> bool:
-        """Asks about files that the system's dialog did not know would be written."""
-        if not (taken := [path.name for path in paths if path.exists()]):
+        Without `settings_count`, changed settings alone are let go, unless the document has a file of its own.
+        """
+        commit_typing(self.window)
+        is_work = settings_count or self.source.path is not None or self.session.document.has_own_points
+        if not (self.is_modified and is_work):
             return True
-        what = f"“{taken[0]}”" + (f" and {counted(len(taken) - 1, 'other file')}" if taken[1:] else "")
-        buttons = QMessageBox.StandardButton
-        answer = QMessageBox.question(
-            self.window, "Replace files", f"Replace the existing {what}?", buttons.Yes | buttons.No, buttons.No
-        )
-        return answer == buttons.Yes
+        question = f"Save your changes to “{self.name}” first?"
+        answer = self.chooser.ask("Unsaved changes", question, Button.Save, Button.Discard | Button.Cancel)
+        return self.save() if answer == Button.Save else answer == Button.Discard
 
-    def _ask_to_open(self, title: str, patterns: str) -> Path | None:
-        chosen = QFileDialog.getOpenFileName(
-            self.window, title, str(self._folder()), f"Data ({patterns});;All files (*)"
-        )[0]
-        return Path(chosen) if chosen else None
-
-    def may_discard(self) -> bool:
-        """Asks about unsaved changes, if there are any."""
-        if self.session.history.isClean():
-            return True
-        buttons = QMessageBox.StandardButton
-        answer = QMessageBox.question(
-            self.window,
-            "Unsaved changes",
-            "Save your changes first?",
-            buttons.Save | buttons.Discard | buttons.Cancel,
-            buttons.Save,
-        )
-        return self.save() if answer == buttons.Save else answer == buttons.Discard
-
-    def adopt(self, document: Document, viewpoint: Viewpoint, name: str, path: Path | None = None) -> None:
+    def adopt(self, document: Document, viewpoint: Viewpoint, source: Source, settings_count: bool = True) -> bool:
+        """Puts another document in this one's place, unless the user says no."""
+        if not self.may_discard(settings_count):
+            return False
+        self.session.jobs.cancel("open")
         self.session.start_over(document)
-        self.window.stage.notices.dismiss()
-        self.window.stage.look_from(viewpoint)
-        self.window.player.open_at(viewpoint.step)
-        self.window.stage.plane.setFocus()
-        self._lesson_data = None
-        self._names.clear()
-        self._name(name, path)
+        self.workspace.open_at(viewpoint)
+        self._sources.clear()
+        self._use(source)
+        return True
 
     def new(self) -> None:
-        if self.may_discard():
-            document = Document.of(Dataset(np.empty((0, 2)), np.empty(0, np.intp), ("A", "B")))
-            self.adopt(document, fitted(document), "Untitled")
+        document = Document.of(Dataset(np.empty((0, 2)), np.empty(0, np.intp), ("A", "B")))
+        self.adopt(document, fitted(document), Source(saved=document))
 
     def open_lesson(self, path: Path) -> None:
-        # Trying a lesson's settings is not work to be saved, but changing its points may be.
-        if self.session.document.data is self._lesson_data or self.may_discard():
-            document, viewpoint = storage.load(read_bytes(path))
-            self.adopt(document, viewpoint, document.lesson.title if document.lesson else path.stem)
+        document, viewpoint = storage.load(read_bytes(path))
+        source = Source(document.lesson.title if document.lesson else path.stem, document)
+        # Every lesson asks the reader to try some settings, which is not work to be saved.
+        if self.adopt(document, viewpoint, source, settings_count=self.session.document.data is not self._lesson_data):
             self._lesson_data = document.data
 
     def choose_file(self, preview: bool = False) -> None:
-        if path := self._ask_to_open("Open", TABLES if preview else f"*{storage.SUFFIX} {TABLES}"):
+        if path := self.chooser.to_open("Open", TABLES if preview else f"*{storage.SUFFIX} {TABLES}"):
             self.open(path, preview)
 
     def open(self, path: Path, preview: bool = False) -> None:
-        def read() -> tuple[Document, Viewpoint] | bytes:
+        def read() -> tuple[Document, Viewpoint, Source] | bytes:
             with about(path) as content:
-                return storage.load(content) if storage.is_document(path, content) else content
+                if not storage.is_document(path, content):
+                    return content
+                document, viewpoint = storage.load(content)
+            return document, viewpoint, Source(path.name, document, path, storage.digest(content))
 
         def take_table(data: Dataset) -> None:
-            self.session.edit(f"open {path.name}", lambda old: replace(old.with_data(data), lesson=None))
-            self._remember(path)
-            self._name(path.name, None)
+            if self.may_discard(settings_count=False):  # the table takes the settings over
+                self.session.edit(f"open {path.name}", lambda old: old.with_data(data))
+                self.chooser.remember(path)
+                self._use(Source(path.name))
 
-        def receive(opened: tuple[Document, Viewpoint] | bytes) -> None:
+        def receive(opened: tuple[Document, Viewpoint, Source] | bytes) -> None:
+            before = self.source
             if isinstance(opened, bytes):
-                self._import(opened, path.name, take_table, preview=preview)
-            elif self.may_discard():
-                self._remember(path)
-                self.adopt(*opened, path.name, path)
+                self.importer.read(opened, path.name, take_table, preview=preview)
+            elif self.adopt(*opened):
+                self.chooser.remember(path)
+                if before.path and self.source.has_changed_on_disk():
+                    self.open(path)  # the unsaved work went to this very file, after it was read
 
         self.session.jobs.submit(Job("open", at_once(read), receive, f"Opening {path.name}"))
 
-    def _import(
-        self,
-        content: bytes | str,
-        name: str,
-        take: Callable[[Dataset], object],
-        read: Reader = read_table,
-        preview: bool = False,
-        what: str = "Points",
-    ) -> None:
-        """A clean table goes straight in. One that needed a guess, or could not be read, goes to the preview."""
-
-        def show_preview(_: object = None) -> None:
-            from ..dialogs.import_dialog import ImportDialog
-
-            ImportDialog(self.window, self.session.jobs, content, f"{what} from {name}", read, take).open()
-
-        def receive(reading: Reading) -> None:
-            if reading.notes or preview:
-                show_preview()
-            else:
-                take(reading.data)
-
-        self.session.jobs.submit(
-            Job(
-                "open",
-                at_once(lambda: read(content, TableOptions())),
-                receive,
-                f"Reading {name}",
-                on_error=show_preview,
+    def _where_to_save(self, ask: bool) -> Path | None:
+        if self.source.path and not ask:
+            if not self.source.has_changed_on_disk():
+                return self.source.path
+            question = (
+                f"Another window or program has changed “{self.name}”. Replace its version with yours?\n\n"
+                "Choose No to save yours under another name."
             )
-        )
-
-    def paste(self, add: bool = False) -> None:
-        text = QApplication.clipboard().text()
-        if not text.strip():
-            self.session.report(InputError("There is no text to paste. Copy rows of x, y and class first."))
-            return
-        change, what = (Document.merging, "More points") if add else (Document.with_data, "Points")
-
-        def take(data: Dataset) -> None:
-            self.session.edit("paste points", lambda old: change(old, data))
-
-        self._import(text, "the clipboard", take, what=what)
-
-    def choose_test_file(self) -> None:
-        if path := self._ask_to_open("Load test points", TABLES):
-            self.open_test(path)
-
-    def open_test(self, path: Path) -> None:
-        axes = list(self.session.document.data.features)
-
-        def read(content: bytes | str, options: TableOptions) -> Reading:
-            return read_table(content, options) if options.x or options.y else read_test(content, options, axes)
-
-        def take(test: Dataset) -> None:
-            self.session.edit("load test points", lambda old: old.with_test(test))
-            self.session.tell(f"Results now include {counted(len(test), 'test point')} from {path.name}.")
-
-        def receive(content: bytes) -> None:
-            self._import(content, path.name, take, read, what="Test points")
-
-        self.session.jobs.submit(Job("open", at_once(lambda: read_bytes(path)), receive))
+            answer = self.chooser.ask("Changed on disk", question, Button.No, Button.Yes | Button.Cancel)
+            if answer != Button.No:
+                return self.source.path if answer == Button.Yes else None
+            return self.chooser.to_write("Save", DOCUMENTS, f"{self.stem} copy{storage.SUFFIX}")
+        return self.chooser.to_write("Save", DOCUMENTS, self.stem + storage.SUFFIX)
 
     def save(self, ask: bool = False) -> bool:
-        path = self.ask_for_path("Save", DOCUMENTS, storage.SUFFIX) if ask or self.path is None else self.path
-        if path is None:
+        commit_typing(self.window)
+        if (path := self._where_to_save(ask)) is None:
             return False
+        document = self.session.document
         try:
             # Closing and opening wait on the answer, so this one write is not a background job.
-            drain(storage.save(self.session.document, self.window.viewpoint, path))
+            digest = drain(storage.save(document, self.workspace.saved_viewpoint, path))
         except InputError as error:
             self.session.report(error)
             return False
-        self.session.history.setClean()
-        self._names.clear()
-        self._remember(path)
-        self._name(path.name, path)
+        self.chooser.remember(path)
+        self._sources.clear()
+        self._use(Source(path.name, document, path, digest))
         return True
-
-    def export_points(self, kept_only: bool) -> None:
-        def write() -> None:
-            data, model = self.session.document.data, self.session.outcome.run.model
-            if kept_only and model is None:
-                self.session.report(InputError("No pipeline has run, so there are no kept points; switch to Steps."))
-            elif path := self.ask_for_path("Export points", "CSV (*.csv)", "-kept.csv" if kept_only else "-points.csv"):
-                rows = model.kept if model and kept_only else np.arange(len(data))
-
-                def work() -> str:
-                    with replacing(path) as draft:
-                        draft.write_bytes(as_csv(data, rows))
-                    return f"Wrote {counted(len(rows), 'point')} to {path.name}."
-
-                self.session.jobs.submit(Job(("points", path), at_once(work), self.session.tell))
-
-        self.session.when_ready(write)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QTableView, QWidget
 
 CONTROL_KEYS = (
     Qt.Key.Key_Space,
@@ -23,9 +23,16 @@ def _is_control(widget: QWidget) -> bool:
 
 
 def is_for_a_control(event: QKeyEvent) -> bool:
-    """Someone who has tabbed to a control means Space and the arrows for it, and not for playback."""
-    focus, is_plain = QApplication.focusWidget(), not event.modifiers() & Qt.KeyboardModifier.ControlModifier
-    return event.key() in CONTROL_KEYS and is_plain and focus is not None and _is_control(focus)
+    """Someone who has tabbed to a control means Space and the arrows for it, and not for playback.
+
+    A table or a list of choices also takes what is typed, which would otherwise be the one-key shortcuts.
+    """
+    focus = QApplication.focusWidget()
+    if focus is None or not _is_control(focus) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        return False
+    is_text = event.text().isprintable() and event.text() and not event.modifiers() & Qt.KeyboardModifier.AltModifier
+    is_paging = event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+    return event.key() in CONTROL_KEYS or (isinstance(focus, QTableView | QComboBox) and bool(is_text or is_paging))
 
 
 def tab_order(regions: Sequence[QWidget]) -> list[QWidget]:

@@ -1,20 +1,17 @@
 """The window. Data flows one way: gesture → Document → background job → Timeline → Frame → screen."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QTabWidget, QWidget
 
 import resources
 
 from ...document.model import Document
 from ...document.sources import first_document
-from ...document.viewpoint import Viewpoint
-from ...figures.options import Style
 from ..canvas.tools import Tools
+from ..dialogs.file_chooser import FileChooser
 from ..look import Look
 from ..panels.method import MethodPanel
 from ..panels.notices import LessonCard
@@ -24,14 +21,16 @@ from ..panels.transport import Transport
 from ..panels.widgets import column
 from ..player import Player
 from ..session import Session
+from . import menus
 from .actions import Actions
+from .exporter import Exporter
 from .files import Files
+from .help import help_menu
+from .importer import Importer
 from .keyboard import is_for_a_control, tab_order
 from .recovery import Recovery
-from .stage import Stage
-
-if TYPE_CHECKING:
-    from ..dialogs.export_dialog import ExportDialog
+from .toolbar import Toolbar
+from .workspace import Workspace
 
 LEFT_WIDTH, SIDE_WIDTH = 284, 330
 FIRST_SIZE = QSize(1280, 720)
@@ -47,6 +46,17 @@ def _scrolling(panel: QWidget) -> QScrollArea:
     return area
 
 
+def _accept_file(event: QDropEvent) -> Path | None:
+    """Only as a copy: after a move, the program that it came from would delete the file."""
+    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+    if not paths or not event.possibleActions() & Qt.DropAction.CopyAction:
+        event.ignore()
+        return None
+    event.setDropAction(Qt.DropAction.CopyAction)
+    event.accept()
+    return paths[0]
+
+
 class MainWindow(QMainWindow):
     def __init__(self, document: Document | None = None) -> None:
         super().__init__()
@@ -56,13 +66,16 @@ class MainWindow(QMainWindow):
         self.session = Session(self, document or first_document())
         self.session.compute()
         self.player = Player(self.session)
-        self.tools = Tools(self.session, self.player)
-        self.export_style = Style()
+        self.tools = Tools(self.session, self.player, self.look)
+        self.workspace = Workspace(self.session, self.player, self.look, self.tools)
+        chooser = FileChooser(self, self.settings)
+        self.importer = Importer(self, self.session, chooser)
+        self.files = Files(self, self.workspace, chooser, self.importer)
+        self.exporter = Exporter(self, self.workspace, self.files)
+        self.recovery = Recovery(self.files, self.workspace, self.settings)
+        self.commands = Actions(self, self.look)
         self._charts_lead = False
-        self.export_dialog: ExportDialog | None = None
-        self.stage = Stage(self.session, self.player, self.look, self.tools)
-        self.files, self.recovery = Files(self), Recovery(self)
-        self.commands = Actions(self)
+        self._add_commands()
         self._lay_out()
 
         self.setWindowIcon(QIcon(str(resources.icon("app"))))
@@ -73,17 +86,29 @@ class MainWindow(QMainWindow):
         if isinstance(geometry, QByteArray):
             self.restoreGeometry(geometry)
         self.look.changed.connect(self._restyle)
-        for signal in (self.session.document_changed, self.session.history.cleanChanged, self.files.changed):
+        for signal in (self.session.document_changed, self.files.changed):
             signal.connect(self._refresh)
         self._refresh()
-        self.stage.plane.setFocus()
+        self.workspace.setFocus()
+
+    def _add_commands(self) -> None:
+        actions, session, add_menu = self.commands, self.session, self.menuBar().addMenu
+        menus.file_menu(add_menu("&File"), actions, self.files, self.importer, self.exporter)
+        menus.edit_menu(edit := add_menu("&Edit"), actions, session, self.importer, self.exporter)
+        menus.tools_section(edit, actions, session, self.tools, self.workspace.class_bar)
+        menus.sample_menu(samples := add_menu("&Sample"), actions, session)
+        menus.view_menu(add_menu("&View"), actions, session, self.workspace, self.present)
+        playback = menus.steps_menu(add_menu("S&teps"), actions, self.player)
+        menus.lessons_menu(add_menu("&Lessons"), actions, self.files)
+        help_menu(add_menu("&Help"), actions, playback)
+        actions.add(None, "escape", "Cancel", self.escape, "Esc")
+        self.toolbar, self.transport = Toolbar(actions, samples), Transport(self.player, self.look, playback)
 
     def _lay_out(self) -> None:
         session, look = self.session, self.look
         self.method, self.points = MethodPanel(session, look), DataPanel(session, look, self.tools)
-        self.points.selection_changed.connect(self.stage.select)
+        self.points.selection_changed.connect(self.workspace.select)
         self.results, self.lesson = ResultsPanel(session, look), LessonCard(session, look)
-        self.transport = Transport(self.player, look, self.commands.transport)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Method or data")
         self.tabs.addTab(_scrolling(self.method), "&Method")
@@ -93,8 +118,8 @@ class MainWindow(QMainWindow):
         self.left.setMinimumWidth(LEFT_WIDTH)
 
         self.showing = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self.showing.addWidget(self.stage)
-        self.showing.addWidget(self.stage.side)
+        self.showing.addWidget(self.workspace)
+        self.showing.addWidget(self.workspace.side)
         self.showing.setStretchFactor(0, 2)
         self.showing.setStretchFactor(1, 1)
         self.showing.setSizes([FIRST_SIZE.width() - LEFT_WIDTH - SIDE_WIDTH, SIDE_WIDTH])
@@ -110,11 +135,7 @@ class MainWindow(QMainWindow):
         layout.setStretchFactor(middle, 1)
         centre.setLayout(layout)
         self.setCentralWidget(centre)
-        self.addToolBar(self.commands.toolbar)
-
-    @property
-    def viewpoint(self) -> Viewpoint:
-        return replace(self.stage.viewpoint, step=self.player.saved_step)
+        self.addToolBar(self.toolbar)
 
     def _restyle(self) -> None:
         self.setStyleSheet(self.look.style_sheet)
@@ -122,7 +143,9 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         document, commands = self.session.document, self.commands
         self.setWindowTitle(f"{self.files.name}[*] – Boundary Lab")
-        self.setWindowModified(not self.session.history.isClean())
+        self.setWindowModified(self.files.is_modified)
+        commands["undo"].setEnabled(self.session.history.can_undo)
+        commands["redo"].setEnabled(self.session.history.can_redo)
         commands[document.mode].setChecked(True)
         if self._charts_lead != (charts_lead := document.mode == "bayes"):
             self._charts_lead, width = charts_lead, max(self.showing.width(), 900)
@@ -132,48 +155,29 @@ class MainWindow(QMainWindow):
         commands["no-test"].setEnabled(document.data.test is not None)
         commands["no-query"].setEnabled(document.query is not None)
 
-    def choose_mode(self, mode: str) -> None:
-        if mode != self.session.document.mode:
-            self.session.edit("change the view", lambda old: old.with_mode(mode))
-
     def present(self, is_presenting: bool) -> None:
         self.commands["present"].setChecked(is_presenting)
-        for part in (self.menuBar(), self.commands.toolbar, self.left, self.transport.controls):
+        for part in (self.menuBar(), self.toolbar, self.left, self.transport.controls):
             part.setVisible(not is_presenting)
         self.look.present(is_presenting)
         full_screen = Qt.WindowState.WindowFullScreen
         self.setWindowState(self.windowState() | full_screen if is_presenting else self.windowState() & ~full_screen)
-        self.stage.plane.setFocus()
+        self.workspace.setFocus()
         if is_presenting:
-            self.stage.notices.put_away()
+            self.workspace.notices.put_away()
             self.session.tell("Space plays, the arrows step, and Esc leaves.")
         else:
-            self.stage.notices.dismiss()
+            self.workspace.notices.dismiss()
 
     def escape(self) -> None:
         """Backs out of one thing: slow work, presenting, or else a message and the control that has the keys."""
         if not self.transport.busy.isHidden():
             self.session.jobs.cancel_titled()
-        elif self.commands["present"].isChecked():
+        elif self.look.is_presenting:
             self.present(False)
         else:
-            self.stage.notices.put_away()
-            self.stage.plane.setFocus()
-
-    def export(self) -> None:
-        def show() -> None:
-            from ..dialogs.export_dialog import ExportDialog
-
-            self.player.pause()
-            self.export_dialog = ExportDialog(self)
-            self.export_dialog.open()
-
-        self.session.when_ready(show)
-
-    def copy_figure(self) -> None:
-        from ..dialogs.export_dialog import copy_figure
-
-        self.session.when_ready(lambda: copy_figure(self, self.export_style))
+            self.workspace.notices.put_away()
+            self.workspace.setFocus()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and is_for_a_control(event):
@@ -182,23 +186,29 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        order, focus = tab_order((self.commands.toolbar, self.left, self.right, self.transport)), self.focusWidget()
+        order, focus = tab_order((self.toolbar, self.left, self.right, self.transport)), self.focusWidget()
+        if focus and not (focus.isVisible() and focus.isEnabled()):
+            # Qt also calls this when the widget with the keys goes away. They go back to playback.
+            self.workspace.setFocus()
+            return True
         order = order if forwards else order[::-1]
         if order:
             following = order[(order.index(focus) + 1) % len(order) if focus in order else 0]
             following.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
         return bool(order)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
+    def dragMoveEvent(self, event: QDropEvent) -> None:
+        _accept_file(event)
+
+    dragEnterEvent = dragMoveEvent
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        if path := _accept_file(event):
+            self.files.open(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.tools.release()
-        if not self.files.may_discard():
+        if not (self.session.jobs.finish_writing() and self.files.may_discard()):
             event.ignore()
             return
         self.player.pause()

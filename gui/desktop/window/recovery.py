@@ -1,22 +1,21 @@
 """Unsaved work is copied aside as it changes, and offered back if the app did not close properly."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer
 
 from algorithms.errors import InputError
 from algorithms.tables.cells import read_bytes
 from algorithms.work import Work
 
 from ...document import storage
+from ..dialogs.file_chooser import Button
 from ..jobs import Job, at_once
-
-if TYPE_CHECKING:
-    from .main_window import MainWindow
+from .files import Files, Source
+from .workspace import Workspace
 
 DELAY_MS = 1_000
 
@@ -36,16 +35,16 @@ def _name_key(path: Path) -> str:
 
 
 class Recovery(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.window, self.session = window, window.session
+    def __init__(self, files: Files, workspace: Workspace, settings: QSettings) -> None:
+        super().__init__(files)
+        self.files, self.workspace, self.settings, self.session = files, workspace, settings, files.session
         self.folder = data_folder() / "recovery"
         self.path = self.folder / f"{uuid4().hex}{storage.SUFFIX}"
         self._lock = _lock_for(self.path)
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.keep)
         self.session.document_changed.connect(self._schedule)
-        self.session.history.cleanChanged.connect(self._schedule)
+        files.changed.connect(self._schedule)
 
     def _schedule(self) -> None:
         if not self._timer.isActive():
@@ -55,8 +54,8 @@ class Recovery(QObject):
         if self.session.jobs.running("recovery"):
             self._schedule()
             return
-        document, viewpoint = self.session.document, self.window.viewpoint
-        self.window.settings.setValue(_name_key(self.path), self.window.files.name)
+        document, viewpoint = self.session.document, self.workspace.saved_viewpoint
+        self.settings.setValue(_name_key(self.path), self.files.name)
 
         def write() -> Work[None]:
             try:
@@ -67,9 +66,7 @@ class Recovery(QObject):
                 self._lock.tryLock(0)
             yield from storage.save(document, viewpoint, self.path)
 
-        self.session.jobs.submit(
-            Job("recovery", at_once(self._remove) if self.session.history.isClean() else write(), id)
-        )
+        self.session.jobs.submit(Job("recovery", write() if self.files.is_modified else at_once(self._remove), id))
 
     def _remove(self) -> None:
         if self.path.exists():
@@ -78,7 +75,7 @@ class Recovery(QObject):
     def close(self) -> None:
         self._timer.stop()
         self._remove()
-        self.window.settings.remove(_name_key(self.path))
+        self.settings.remove(_name_key(self.path))
         self._lock.unlock()
 
     def _orphans(self) -> Iterator[Path]:
@@ -90,22 +87,20 @@ class Recovery(QObject):
     def offer(self) -> None:
         if (path := next(self._orphans(), None)) is None:
             return
-        buttons = QMessageBox.StandardButton
         question = "Boundary Lab did not close properly. Restore the work that was not saved?"
-        answer = QMessageBox.question(
-            self.window, "Unsaved work", question, buttons.Yes | buttons.Discard | buttons.Cancel, buttons.Yes
-        )
-        if answer == buttons.Discard:
+        answer = self.files.chooser.ask("Unsaved work", question, Button.Yes, Button.Discard | Button.Cancel)
+        if answer == Button.Discard:
             path.unlink()
-        elif answer == buttons.Yes:
+        elif answer == Button.Yes:
             try:
-                name = str(self.window.settings.value(_name_key(path), "Recovered"))
-                self.window.files.adopt(*storage.load(read_bytes(path)), name)
+                document, viewpoint = storage.load(read_bytes(path))
             except InputError as error:
                 self.session.report(InputError(f"{path}: {error}"))
                 return
-            self.session.history.resetClean()
+            source = Source(str(self.settings.value(_name_key(path), "Recovered")))
+            if not self.files.adopt(replace(document, has_own_points=True), viewpoint, source):
+                return
             self._lock.tryLock(0)
             path.replace(self.path)
         if not path.exists():
-            self.window.settings.remove(_name_key(path))
+            self.settings.remove(_name_key(path))

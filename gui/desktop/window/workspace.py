@@ -7,26 +7,29 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from algorithms.arrays import Array
-from algorithms.geometry import Extent
+from algorithms.geometry import Extent, inside
 from algorithms.narration.frame import Frame, Mark, Role, rings
 from algorithms.words import place
 
 from ...document.outcome import pipeline_title, verdict_line
-from ...document.viewpoint import Viewpoint, fitted
+from ...document.viewpoint import Viewpoint, fitted, is_drawable
 from ...figures.scene import Scene
 from ..canvas.legend import Legend
 from ..canvas.panel_views import PanelGrid
 from ..canvas.plane import Plane
 from ..canvas.tools import Tools, row_near
+from ..fitted_text import FittedText
 from ..look import Look
 from ..panels.classes import ClassBar
 from ..panels.code import CodeView
 from ..panels.notices import Notices
-from ..panels.widgets import FittedText, column, on_paper, row
+from ..panels.widgets import column, on_paper, row
 from ..player import Player
 from ..session import Session
 
 LEAST_PANEL_HEIGHT = 122
+FEW_POINTS = 50
+"""Their numbers can be read without zooming in."""
 
 
 class Pane(QWidget):
@@ -60,12 +63,14 @@ class Side(QWidget):
         self.show_code(self._frame)
 
 
-class Stage(QWidget):
+class Workspace(QWidget):
     def __init__(self, session: Session, player: Player, look: Look, tools: Tools) -> None:
         super().__init__()
         self.session, self.player, self.look, self.tools = session, player, look, tools
         self.viewpoint = fitted(session.document)
         self.panes: list[Pane] = []
+        self._point_counts = (len(session.document.data),) * 2
+        """Before and after the last edit."""
         self._selected, self._lit = np.empty((0, 2)), tuple[Mark, ...]()
 
         self.class_bar, self.side = ClassBar(session, look, tools), Side(look)
@@ -90,8 +95,10 @@ class Stage(QWidget):
             signal.connect(self._show_frame)
         session.document_changed.connect(self._show_points)
         session.scores_changed.connect(self._show_headings)
-        session.data_replaced.connect(self.fit)
-        tools.changed.connect(self._show_cursor)
+        session.data_replaced.connect(self._take_other_points)
+        session.placed.connect(self._reveal)
+        for signal in (tools.changed, look.changed):
+            signal.connect(self._show_cursor)
         self.side.panels.lit.connect(self._light)
         self._show_frame()
 
@@ -103,8 +110,19 @@ class Stage(QWidget):
     def plane(self) -> Plane:
         return self.planes[self.session.outcome.active]
 
+    @property
+    def saved_viewpoint(self) -> Viewpoint:
+        return replace(self.viewpoint, step=self.player.saved_step)
+
     def resizeEvent(self, _: object) -> None:
         self.notices.place()
+
+    def open_at(self, viewpoint: Viewpoint) -> None:
+        """For a document that has just been opened."""
+        self.notices.dismiss()
+        self.look_from(viewpoint)
+        self.player.open_at(viewpoint.step)
+        self.setFocus()
 
     def look_from(self, viewpoint: Viewpoint) -> None:
         self.viewpoint = viewpoint
@@ -115,22 +133,33 @@ class Stage(QWidget):
 
     def fit(self) -> None:
         self.look_from(replace(fitted(self.session.document), numbered=self.viewpoint.numbered))
-        if self.notices.message and self.notices.message.offer == "Standardise":
-            self.notices.dismiss()
-        if self.viewpoint.aspect is None:
+        self.notices.withdraw("scale")
+        if self.viewpoint.aspect is None and not self.session.document.standardise:
             self.session.tell(
                 "The axes have very different ranges. They are not drawn to equal scale, "
                 "and the wider one decides nearly every distance.",
                 "Standardise",
                 lambda: self.session.edit("standardise", lambda old: replace(old, standardise=True)),
+                topic="scale",
             )
+
+    def _take_other_points(self) -> None:
+        before, now = self._point_counts
+        if now > max(before, FEW_POINTS):  # their numbers would overprint
+            self.viewpoint = replace(self.viewpoint, numbered=False)
+        self.fit()
+
+    def _reveal(self, points: Array) -> None:
+        if not inside(points, self.plane.lens.extent).all():
+            self.fit()
 
     def select(self, points: Array) -> None:
         self._selected = points
         self._highlight()
 
     def _move_to(self, extent: Extent) -> None:
-        self.look_from(replace(self.viewpoint, extent=extent))
+        if is_drawable(extent):
+            self.look_from(replace(self.viewpoint, extent=extent))
 
     def _add_pane(self, scene: Scene) -> None:
         plane = Plane(self.look, self.session.jobs, scene)
@@ -140,6 +169,7 @@ class Stage(QWidget):
         plane.released.connect(self.tools.release)
         plane.hovered.connect(self._hover)
         plane.picture_changed.connect(self._show_legend)
+        plane.cancelled.connect(self.session.offer_to_run_again)
         self.panes.append(Pane(plane, self.look))
         self.grid.addWidget(self.panes[-1], *divmod(len(self.panes) - 1, 2))
         self.look_from(self.viewpoint)
@@ -152,6 +182,7 @@ class Stage(QWidget):
 
     def _show_points(self) -> None:
         """Points follow the hand at once; the rest follows when it has been computed."""
+        self._point_counts = self._point_counts[1], len(self.session.document.data)
         for plane in self.planes:
             plane.show_scene(Scene(self.session.document, plane.shown.frame), plane.region_styles, is_worked_out=False)
 
@@ -184,9 +215,16 @@ class Stage(QWidget):
                 text.setVisible(len(outcome.runs) > 1)
             if len(outcome.runs) > 1:
                 marker = "▸ " if number == outcome.active else ""
-                pane.title.say(f"{marker}{number + 1}. {pipeline_title(outcome.document.pipelines[number])}")
-                if run.model is None or session.has_scores:
-                    pane.verdict.say(verdict_line(run.model, session.scores[number]) if run.model else "Not computed")
+                title = f"{marker}{number + 1}. {pipeline_title(outcome.document.pipelines[number])}"
+                if run.model is None:
+                    pane.verdict.say("Not computed")
+                elif session.has_scores:
+                    pane.verdict.say(verdict_line(run.model, session.scores[number]))
+                elif not session.is_measuring:
+                    pane.verdict.say("Not measured")
+                elif title != pane.title.text:  # while a point is dragged, the old figures keep the line still
+                    pane.verdict.say("Measuring…")
+                pane.title.say(title)
 
     def _show_legend(self) -> None:
         swatches = {

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
 from algorithms.arrays import Array
 
-from ...figures.scene import Presence
-from ...figures.theme import FADED_OPACITY, SHAPES, Theme
+from ..figures.scene import Presence
+from ..figures.theme import FADED_OPACITY, SHAPES, Theme
 
 CROWD = 3_000
 

@@ -1,0 +1,45 @@
+"""The Help menu."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+import resources
+
+from ..canvas.tools import TOOLS
+from .actions import Actions, native
+from .menus import MODES
+
+
+def help_menu(menu: QMenu, actions: Actions, playback: list[QAction]) -> None:
+    def show_keys() -> None:
+        QMessageBox.about(actions.window, "Mouse and keys", _keys(actions, playback))
+
+    def show_about() -> None:
+        credits = "".join(f"<p><b>{each.title}.</b> {each.credit}</p>" for each in resources.DATA.values())
+        text = f"<h3>Boundary Lab</h3><p>Watch classifiers work, step by step.</p>{credits}"
+        QMessageBox.about(actions.window, "About Boundary Lab", text)
+
+    actions.add(menu, "keys", "&Mouse and Keys", show_keys, "F1")
+    actions.add(menu, "about", "&About Boundary Lab", show_about)
+
+
+def _keys(actions: Actions, playback: list[QAction]) -> str:
+    def key(name: str) -> str:
+        return native(actions[name].shortcut())
+
+    rows = [(key(tool), f"{tool.capitalize()}: {tip}") for tool, tip in TOOLS.items()]
+    rows += [
+        ("1–9, N", "Choose a class, or add one"),
+        ("Wheel, pinch, + −", "Zoom"),
+        (f"Right drag, {key('pan-left').removesuffix(native('Left'))}arrows", "Pan"),
+    ]
+    shown = [*playback, *(actions[name] for name in ("fit", "numbers", "standardise", "present"))]
+    rows += [(native(action.shortcut()), action.iconText()) for action in shown]
+    rows += [
+        (f"{key('steps')}–{len(MODES)}", ", ".join(map(str.capitalize, MODES))),
+        (f"{key('export')}, {key('copy')}", "Export the figure, or copy it"),
+        (key("paste"), "Paste points"),
+        (key("escape"), "Cancel slow work, stop presenting, or put a message away"),
+    ]
+    lines = (f"<tr style='white-space: pre'><td><b>{keys}  </b></td><td>{what}</td></tr>" for keys, what in rows)
+    return f"<table>{''.join(lines)}</table>"
