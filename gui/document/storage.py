@@ -164,6 +164,7 @@ def _document(fields: dict[str, Any]) -> Document:
         views={view.name: view for view in views},
         shade_disagreement=_field(fields, "shade_disagreement", bool),
         lesson=lesson,
+        has_own_points=sample is None and lesson is None,
     )
     edited = _numbers(fields.get("edited_rows", []), "edited_rows")
     _require(edited.ndim == 1 and np.isin(edited, np.arange(len(document.data))).all(), "edited_rows")

@@ -1,6 +1,7 @@
 """Asking where to read and write, and remembering the recent files."""
 
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -51,4 +52,5 @@ class FileChooser:
         return self.ask("Replace files", f"Replace the existing {what}?", Button.No, Button.Yes) == Button.Yes
 
     def ask(self, title: str, question: str, default: Button, others: Button) -> Button:
-        return QMessageBox.question(self.parent, title, question, default | others, default)
+        text = "".join(f"<p>{escape(line)}</p>" for line in question.splitlines() if line)  # a name is never markup
+        return QMessageBox.question(self.parent, title, text, default | others, default)

@@ -120,11 +120,11 @@ class Row:
                     lambda at: form.change(key, round(at * _notch(parameter), 10), slider.isSliderDown())
                 )
                 grid.addWidget(slider, line, 1)
-                box.setFixedWidth(max(70, box.fontMetrics().horizontalAdvance(parameter.off) + 40))
+                width = max(70, box.fontMetrics().horizontalAdvance(parameter.off) + 40)
+                grid.setColumnMinimumWidth(2, max(width, grid.columnMinimumWidth(2)))
         for part in (self.title, self.editor):
             part.setToolTip(tip)
-        if not self.slider:
-            self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         grid.addWidget(self.title, line, 0)
         grid.addWidget(self.editor, line, *((2,) if self.slider else (1, 1, 2)))
 
@@ -167,6 +167,7 @@ class Form(QWidget):
                 widget.clearFocus()  # or Qt would pass it to some button
                 widget.hide()
                 widget.deleteLater()
+            self._grid.setColumnMinimumWidth(2, 0)
             parameters = settings.parameters() if settings else {}
             order = sorted(parameters, key=lambda key: key == "seed")
             self.rows = {key: Row(self, key, parameters[key], self._grid) for key in order}

@@ -22,6 +22,7 @@ from .widgets import column, label, row, text_button
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+WIDEST_NUMBER = "-0.00000"
 
 
 def typed_coordinate(text: str) -> float:
@@ -33,6 +34,12 @@ def typed_coordinate(text: str) -> float:
 
 def exact(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
+
+
+def brief(value: float) -> str:
+    """Rounded to fit a cell."""
+    texts = [exact(value), *(f"{value:.{digits}g}" for digits in range(5, 0, -1))]
+    return next(text for text in texts if len(text) <= len(WIDEST_NUMBER))
 
 
 class PointsModel(QAbstractTableModel):
@@ -80,7 +87,7 @@ class PointsModel(QAbstractTableModel):
             name = data.classes[data.labels[index.row()]]
             return f"<span>{escape(name)}</span>" if role == Qt.ItemDataRole.ToolTipRole else name
         value = data.points[index.row(), index.column()]
-        return exact(value) if role != Qt.ItemDataRole.DisplayRole or len(exact(value)) < 9 else f"{value:.5g}"
+        return brief(value) if role == Qt.ItemDataRole.DisplayRole else exact(value)
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         place, text = index.row(), str(value).strip()
@@ -132,7 +139,7 @@ class DataPanel(QWidget):
         self.table.setWordWrap(False)
         self.table.setMinimumHeight(110)
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("-0.00000") + 12)
+        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance(WIDEST_NUMBER) + 12)
         self.table.setIconSize(QSize(13, 13))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at their ends
         self.table.setColumnWidth(2, 44)
@@ -176,6 +183,8 @@ class DataPanel(QWidget):
     def _pick(self, place: int) -> None:
         if self.isVisible():
             self.table.selectRow(place)
+            self.table.doItemsLayout()  # or a row that was just added could not be scrolled to
+            self.table.scrollTo(self.model.index(place, 0))
 
     def _show_selection(self) -> None:
         self.selection_changed.emit(self.model.document.data.points[self.table.selected_rows()])
@@ -193,7 +202,7 @@ class DataPanel(QWidget):
     def add_typed(self) -> None:
         if self.session.edit("add a point", lambda old: old.adding(self._place(), self.tools.label)):
             self.session.placed.emit(np.array(self._place()))
-            self.table.selectRow(len(self.session.document.data) - 1)
+            self._pick(len(self.session.document.data) - 1)
             self.typed[0].setFocus()
             self.typed[0].selectAll()
 
