@@ -74,6 +74,8 @@ def test_typed_places_come_into_view_and_the_boxes_stay_still(user):
     for text in ("7\t7\r", "-30\t2\r"):
         user.type(text)
         assert inside(user.document.data.points, user.plane.lens.extent).all()
+        hint, last = user.workspace.notices.hint, user.pixel(user.document.data.points[-1])
+        assert not hint.rect().contains(hint.mapFromGlobal(user.plane.viewport().mapToGlobal(last)))
         assert panel.typed[0].mapTo(user.window, QPoint()) == corner
     user.type("0\t90")
     panel.query_typed()

@@ -99,7 +99,8 @@ class PointsModel(QAbstractTableModel):
             xy[index.column()] = typed_coordinate(text)
             return old.changing(place, xy)
 
-        if text != self.data(index, Qt.ItemDataRole.EditRole) and self.session.edit("edit a point", change):
+        is_new = text != self.data(index, Qt.ItemDataRole.EditRole)
+        if is_new and self.session.edit("edit a point", change) and index.column() < 2:
             self.session.placed.emit(self.session.document.data.points[place])
         return True
 

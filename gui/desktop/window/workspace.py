@@ -28,6 +28,7 @@ from ..player import Player
 from ..session import Session
 
 LEAST_PANEL_HEIGHT = 122
+HINT_SHARE = 0.12
 FEW_POINTS = 50
 """Their numbers can be read without zooming in."""
 
@@ -150,8 +151,13 @@ class Workspace(QWidget):
         self.fit()
 
     def _reveal(self, points: Array) -> None:
-        if not inside(points, self.plane.lens.extent).all():
+        """Refits if any is out of sight, leaving room for the hints that float over the top of the plane."""
+        left, right, bottom, top = self.plane.lens.extent
+        if not self.notices.hint.isHidden():
+            top -= HINT_SHARE * (top - bottom)
+        if not inside(points, (left, right, bottom, top)).all():
             self.fit()
+            self.plane.zoom(1 - 2 * HINT_SHARE)
 
     def select(self, points: Array) -> None:
         self._selected = points
