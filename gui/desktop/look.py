@@ -96,8 +96,9 @@ class Look(QObject):
             QLabel#muted {{ color: {theme.muted}; font-size: {TEXT_PIXELS - 1}px; }}
             QLabel#problem {{ color: {problem}; }}
             QFrame#edged {{ border-top: 1px solid {theme.rule}; }}
-            QFrame#message, QLabel#hint {{ background: {self.lit}; border-radius: 6px; }}
-            QLabel#hint {{ padding: 5px 10px; }}
+            QFrame#message, QLabel#hint {{ background: {self.lit}; border-radius: 6px;
+                border: 1px solid {mixed(theme.accent, theme.paper, 0.5)}; }}
+            QLabel#hint {{ padding: 4px 9px; }}
             QFrame#message[problem="true"] {{ background: {mixed(problem, theme.paper, 0.18)};
                 border: 1px solid {problem}; }}
             QFrame#lesson {{ background: {theme.surface}; border-bottom: 1px solid {theme.rule}; }}
