@@ -1,15 +1,20 @@
 """Boundary Lab's classifiers, usable without the window. Start with `fit`."""
 
 from .errors import InputError
-from .neighbours.approximate import Approximate
-from .neighbours.bayes_condensing import BayesCondensing
-from .neighbours.branch_and_bound import BranchAndBound
-from .neighbours.editing import Holdout, Multiedit, Tomek, Wilson
+from .model import Model
+from .neighbours.condensing.bayes import BayesCondensing
+from .neighbours.condensing.hart import Hart
+from .neighbours.condensing.voronoi import Voronoi
+from .neighbours.editing.holdout import Holdout
+from .neighbours.editing.multiedit import Multiedit
+from .neighbours.editing.tomek import Tomek
+from .neighbours.editing.wilson import Wilson
 from .neighbours.error_theory import knn_limits
-from .neighbours.hart import Hart
 from .neighbours.knn import Knn
-from .neighbours.voronoi import Voronoi
-from .pipeline import Model, fit
+from .neighbours.search.approximate import Approximate
+from .neighbours.search.branch_and_bound import BranchAndBound
+from .neighbours.search.kd_tree import KdTree
+from .pipeline import fit
 from .registry import STAGES, parse_stage
 from .stage import TIE, TOO_FAR
 from .trees.annealing import AnnealedTree
@@ -31,6 +36,7 @@ __all__ = [
     "Hart",
     "Holdout",
     "InputError",
+    "KdTree",
     "Knn",
     "Model",
     "Multiedit",

@@ -6,13 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
-SHORT_ROW = 128
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 """Multiplying by this mixes every bit into the high ones."""
-
-# glibc hands freed memory back to the system until it has seen a block this large freed. Without this, working
-# arrays are faulted in afresh at every pass, which costs up to a third of the time.
-np.empty(24 * 2**20, np.uint8)
 
 
 def starts_of(sizes: Array) -> Array:
@@ -31,22 +26,10 @@ def first_minima(values: Array, starts: Array, sizes: Array) -> Array:
     return at_minimum[np.searchsorted(at_minimum, starts)]
 
 
-def smallest_of_runs(values: Array, sizes: Array, count: int) -> Array:
-    """From values shaped [set, runs end to end], at least the `count` smallest of each run in order: [set, run, rank].
-
-    Rows this short are sorted in registers, at a nanosecond a value. One long sort takes five to forty times that.
-    """
-    while True:
-        total = values.shape[1]
-        width = min(sizes.max(), max(min(4 * total // len(sizes), SHORT_ROW), 2 * count))
-        rows = -(-sizes // width)
-        places = np.full(rows.sum() * width, total)
-        places[runs(starts_of(rows) * width, sizes)] = np.arange(total)
-        table = np.append(values, np.full((len(values), 1), np.inf), axis=1).take(places.reshape(-1, width), axis=1)
-        table.sort()
-        if table.shape[1] == len(sizes):
-            return table
-        values, sizes = table[..., :count].reshape(len(values), -1), rows * count
+def distinct(points: Array) -> tuple[Array, Array]:
+    """The first row at each different place, and for every row which of those it is at."""
+    whole = np.ascontiguousarray(points + 0.0).view(np.dtype((np.void, points.itemsize * points.shape[1]))).ravel()
+    return np.unique(whole, return_index=True, return_inverse=True)[1:]
 
 
 def mask_of(positions: Array, size: int) -> Array:

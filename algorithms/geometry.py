@@ -24,7 +24,7 @@ class Scale:
     @staticmethod
     def standardising(points: Array) -> "Scale":
         if not len(points):
-            return UNSCALED
+            return Scale(np.zeros(points.shape[1]), np.ones(points.shape[1]))
         # The deviation of a constant column is rounding noise, not always zero.
         varies = np.ptp(points, axis=0) > 0
         deviation = points.std(axis=0)

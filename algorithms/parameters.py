@@ -22,6 +22,8 @@ class Parameter:
     """The word for None, where None is allowed."""
     usual: tuple[float, float] | None = None
     """The part of the range that deserves a slider."""
+    is_rare: bool = False
+    """Whether a form keeps it behind "More"."""
 
     @property
     def allowed(self) -> str:
@@ -67,9 +69,9 @@ def whole(default: int | None, label: str, help: str, low: int, high: int, **mor
     return number(default, label, help, low, high, is_whole=True, **more)
 
 
-def choice(label: str, help: str, *choices: str) -> Any:
+def choice(label: str, help: str, *choices: str, is_rare: bool = False) -> Any:
     """The first choice is the default."""
-    return field(default=choices[0], metadata={"parameter": Parameter(label, help, choices=choices)})
+    return field(default=choices[0], metadata={"parameter": Parameter(label, help, choices=choices, is_rare=is_rare)})
 
 
 def seed_field(of: str) -> Any:

@@ -1,41 +1,63 @@
-"""Every stage and view, by name. A new method is registered here and nowhere else."""
+"""Every stage with its narrator, and every view. A new method is registered here and nowhere else."""
 
+from typing import Any
+
+from .narration.narrator import Narrator
+from .narration.neighbours.approximate import ApproximateNarrator
+from .narration.neighbours.bayes_condensing import BayesCondensingNarrator
+from .narration.neighbours.branch_and_bound import BranchAndBoundNarrator
+from .narration.neighbours.editing import HoldoutNarrator, MultieditNarrator, TomekNarrator, WilsonNarrator
+from .narration.neighbours.hart import HartNarrator
+from .narration.neighbours.kd_tree import KdTreeNarrator
+from .narration.neighbours.knn import KnnNarrator
+from .narration.neighbours.voronoi import VoronoiNarrator
 from .narration.view import View
-from .neighbours.approximate import Approximate
-from .neighbours.bayes_condensing import BayesCondensing
-from .neighbours.bayes_view import BayesView
-from .neighbours.branch_and_bound import BranchAndBound
-from .neighbours.editing import Holdout, Multiedit, Tomek, Wilson
-from .neighbours.hart import Hart
+from .narration.views.bayes import BayesView
+from .narration.views.rotation import RotationView
+from .neighbours.condensing.bayes import BayesCondensing
+from .neighbours.condensing.hart import Hart
+from .neighbours.condensing.voronoi import Voronoi
+from .neighbours.editing.holdout import Holdout
+from .neighbours.editing.multiedit import Multiedit
+from .neighbours.editing.tomek import Tomek
+from .neighbours.editing.wilson import Wilson
 from .neighbours.knn import Knn
-from .neighbours.voronoi import Voronoi
+from .neighbours.search.approximate import Approximate
+from .neighbours.search.branch_and_bound import BranchAndBound
+from .neighbours.search.kd_tree import KdTree
 from .parameters import parse
 from .stage import Stage
 from .trees.annealing import AnnealedTree
 from .trees.axis import AxisTree
 from .trees.exact import ExactObliqueTree
+from .trees.forest import TreeNarrator
 from .trees.rotation_tree import RotationTree
-from .trees.rotation_view import RotationView
 
-_KINDS: tuple[type[Stage], ...] = (
-    Knn,
-    BranchAndBound,
-    Approximate,
-    AxisTree,
-    RotationTree,
-    AnnealedTree,
-    ExactObliqueTree,
-    Holdout,
-    Multiedit,
-    Wilson,
-    Tomek,
-    BayesCondensing,
-    Hart,
-    Voronoi,
-)
-STAGES = {kind.name: kind for kind in _KINDS}
-VIEWS: dict[str, type[View]] = {BayesView.name: BayesView, RotationView.name: RotationView}
+NARRATORS: dict[type[Stage], Any] = {
+    Knn: KnnNarrator,
+    KdTree: KdTreeNarrator,
+    BranchAndBound: BranchAndBoundNarrator,
+    Approximate: ApproximateNarrator,
+    AxisTree: TreeNarrator,
+    RotationTree: TreeNarrator,
+    AnnealedTree: TreeNarrator,
+    ExactObliqueTree: TreeNarrator,
+    Holdout: HoldoutNarrator,
+    Multiedit: MultieditNarrator,
+    Wilson: WilsonNarrator,
+    Tomek: TomekNarrator,
+    BayesCondensing: BayesCondensingNarrator,
+    Hart: HartNarrator,
+    Voronoi: VoronoiNarrator,
+}
+STAGES = {kind.name: kind for kind in NARRATORS}
+VIEWS: dict[str, type[View]] = {kind.name: kind for kind in (BayesView, RotationView)}
 
 
 def parse_stage(text: str) -> Stage:
     return parse(text, STAGES, "stage")
+
+
+def narrator_for(stage: Stage) -> type[Narrator[Any]]:
+    """A stage of the user's own has no steps."""
+    return NARRATORS.get(type(stage), Narrator)

@@ -9,10 +9,10 @@ import numpy as np
 
 from .arrays import Array, mask_of
 from .data.dataset import Dataset
-from .geometry import UNSCALED, Grid, Scale
+from .data.units import Units, units_for
 from .parameters import Configurable
 from .words import class_name
-from .work import Progress, Work
+from .work import Work, in_parts
 
 TIE = -1
 TOO_FAR = -2
@@ -20,23 +20,32 @@ TOO_FAR = -2
 
 @dataclass(frozen=True, eq=False)
 class Training:
-    """The points that reach a stage, in the coordinates that it measures in.
+    """The points that reach a stage, in the units that it measures in.
 
     Stages work with positions in `points`; `rows` turns a position into the number that the user knows.
     """
 
     data: Dataset
     rows: Array
-    scale: Scale = UNSCALED
+    units: Units
+
+    @staticmethod
+    def of(data: Dataset, standardise: bool = False, measures_distance: bool = True) -> "Training":
+        units = units_for(data.points, shared=measures_distance, standardise=standardise and measures_distance)
+        return Training(data, np.arange(len(data)), units)
+
+    @cached_property
+    def given(self) -> Array:
+        """The points in the user's coordinates."""
+        return self.data.points if len(self) == len(self.data) else self.data.points.take(self.rows, axis=0)
 
     @cached_property
     def points(self) -> Array:
-        whole = len(self) == len(self.data)
-        return self.scale.apply(self.data.points if whole else self.data.points.take(self.rows, axis=0))
+        return self.units.measure(self.given)
 
     @cached_property
     def labels(self) -> Array:
-        return self.data.labels[self.rows]
+        return self.data.labels[self.rows].astype(np.int64, copy=False)
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
@@ -53,9 +62,6 @@ class Training:
         """These points as a mask over the original rows."""
         return mask_of(self.rows[positions], len(self.data))
 
-    def named(self, position: int) -> str:
-        return f"point {self.rows[position]} ({self.classes[self.labels[position]]})"
-
 
 @dataclass(frozen=True, eq=False)
 class Answers:
@@ -66,19 +72,15 @@ class Answers:
 
 
 class Predictor(ABC):
-    """A fitted classifier. Its queries and grids are in the user's coordinates."""
+    """A fitted classifier: plain arrays, so that it can be pickled. Its queries are in the user's coordinates."""
 
     def __init__(self, training: Training) -> None:
         self.training = training
 
     @property
-    def quick(self) -> bool:
-        return True
-
-    @property
     def batch(self) -> int:
-        """How many queries to take between two chances to cancel."""
-        return 30_000
+        """How many queries it can surely answer in a moment."""
+        return 256
 
     @property
     def facts(self) -> dict[str, float]:
@@ -86,23 +88,29 @@ class Predictor(ABC):
         return {}
 
     @abstractmethod
-    def query(self, queries: Array) -> Work[Answers]:
-        """Answers a batch. A batch of one also yields its steps."""
+    def codes(self, queries: Array) -> Array:
+        """For each query an index into the classes, or TIE or TOO_FAR."""
 
-    @abstractmethod
-    def label(self, queries: Array) -> Array:
-        """The labels that `query` gives, by the quickest way."""
+    def answers(self, queries: Array) -> Answers:
+        return Answers(self.codes(queries))
 
-    @abstractmethod
-    def paint(self, grid: Grid) -> Work[Array]:
-        """`label` at every pixel centre."""
+    def shares(self, queries: Array) -> Array:
+        """Each class's share of the vote, shaped [query, class]."""
+        return np.eye(len(self.training.classes))[self.codes(queries)]
 
     def predict(self, queries: Array) -> Work[Array]:
-        labels = np.empty(len(queries), np.intp)
-        for start in range(0, len(queries), self.batch):
-            yield Progress(start / len(queries))
-            labels[start : start + self.batch] = self.label(queries[start : start + self.batch])
-        return labels
+        """`codes` for any number of queries."""
+        codes = np.empty(len(queries), np.int64)
+        yield from in_parts(lambda part: np.copyto(codes[part], self.codes(queries[part])), len(queries), self.batch)
+        return codes
+
+
+@dataclass(frozen=True, eq=False)
+class Reduced:
+    """What a reducer did. Each kind adds the arrays that its steps are told from."""
+
+    kept: Array
+    """Positions, ascending."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,8 +123,8 @@ class Stage(Configurable):
 @dataclass(frozen=True, kw_only=True)
 class Reducer(Stage, ABC):
     @abstractmethod
-    def reduce(self, training: Training) -> Work[Array]:
-        """The positions of the points to keep, ascending. There is at least one point."""
+    def reduce(self, training: Training) -> Work[Reduced]:
+        """There is at least one point."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,25 +1,67 @@
 """How numbers and lists are written in captions."""
 
-from collections.abc import Iterable
-from math import isinf
+from collections.abc import Callable, Iterable
+from itertools import repeat
+from math import ceil, isinf, log10
+
+USUAL_DIGITS, ALL_DIGITS = 4, 17
 
 
-def figure(value: float, digits: int = 4) -> str:
-    """Enough significant digits to check by hand, and no exponent for everyday sizes."""
+def _significant(text: str) -> int:
+    return len(text.partition("e")[0].replace(".", "").replace("-", "").strip("0"))
+
+
+def figure(value: float, digits: int = USUAL_DIGITS) -> str:
+    """To so many significant digits, but a short decimal whole. Everyday sizes get no exponent."""
     if isinf(value):
-        return "∞"
-    text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
+        return "∞" if value > 0 else "−∞"
+    if USUAL_DIGITS <= digits < 13 and (own := _significant(f"{value:.13g}")) <= 6:
+        digits = max(digits, own)
+    text = f"{value:.0f}" if 10**digits - 0.5 <= abs(value) < 1e12 else f"{value + 0.0:.{digits}g}"
     return text.replace("-", "−")
 
 
-def figures_apart(first: float, second: float) -> tuple[str, str]:
-    """Two numbers with as many digits as it takes to tell them apart, so that an inequality reads true."""
-    digits = next((more for more in range(4, 17) if figure(first, more) != figure(second, more)), 4)
-    return figure(first, digits), figure(second, digits)
+def value_of(text: str) -> float:
+    """What a reader would type into a calculator."""
+    return float(text.replace("−", "-").replace("∞", "inf"))
 
 
-def place(xy: Iterable[float]) -> str:
-    return "(" + ", ".join(figure(value) for value in xy) + ")"
+def figures_such_that(holds: Callable[..., object], *values: float) -> list[str]:
+    """Numbers with as many digits as it takes for `holds` to be true of them as printed."""
+    for digits in range(USUAL_DIGITS, ALL_DIGITS + 1):
+        texts = [figure(value, digits) for value in values]
+        if holds(*map(value_of, texts)):
+            return texts
+    return list(map(figure, values))
+
+
+def figures_apart(*values: float) -> list[str]:
+    """Numbers with as many digits as it takes to tell the different ones apart, so that any comparison reads true."""
+    return figures_such_that(lambda *printed: len(set(printed)) == len(set(values)), *values)
+
+
+def operands(result: str, formula: Callable[..., float], *values: float) -> list[str]:
+    """Numbers with as many digits as it takes for a calculator to get the printed result from them."""
+    digits = min(max(_significant(result.replace("−", "")), USUAL_DIGITS), 15)
+
+    def agrees(*printed: float) -> bool:
+        return isinf(value_of(result)) or figure(formula(*printed), digits) == figure(value_of(result), digits)
+
+    return figures_such_that(agrees, *values)
+
+
+def coordinate(value: float, span: float = 0.0) -> str:
+    """As it was typed; or, if it has too many digits for that, enough of them to place it within a span."""
+    if (own := _significant(f"{value:.15g}")) <= 10:
+        return figure(value, max(own, USUAL_DIGITS))
+    more = ceil(log10(abs(value) / span)) if 0 < span < abs(value) else 0
+    return figure(value, min(USUAL_DIGITS + more, ALL_DIGITS))
+
+
+def place(point: Iterable[float], spans: Iterable[float] = repeat(0.0)) -> str:
+    """A point in brackets, cut short if it has many features."""
+    texts = list(map(coordinate, point, spans))
+    return "(" + ", ".join(texts if len(texts) <= 5 else [*texts[:3], "…"]) + ")"
 
 
 def percent(share: float) -> str:

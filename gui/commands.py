@@ -12,11 +12,13 @@ import numpy as np
 
 from algorithms.errors import InputError
 from algorithms.evaluation.scores import score
+from algorithms.model import Model, fitting
 from algorithms.narration.timeline import Timeline
 from algorithms.parameters import parse
-from algorithms.pipeline import Model, as_pipeline, fitting
+from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
 from algorithms.stage import TIE
+from algorithms.story import Story
 from algorithms.tables.table import TableOptions, as_csv
 from algorithms.work import drain
 
@@ -68,30 +70,20 @@ def _model(document: Document) -> Model:
     return drain(fitting(document.data, document.pipeline, document.standardise))
 
 
-def _outcome(document: Document, earlier: Outcome | None = None) -> Outcome:
-    outcome = drain(work_out(document, earlier))
+def _outcome(document: Document) -> Outcome:
+    outcome = drain(work_out(document))
     if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
         raise InputError(refusal)
     return outcome
 
 
-def _caption(timeline: Timeline, step: int) -> str:
-    return drain(timeline.full_frame(step)).caption
-
-
-def _captions(unqueried: Outcome, queries: list[Any]) -> list[str]:
+def _captions(model: Model, queries: list[Any]) -> list[str]:
     """The steps of fitting, once, and then those of each query."""
-    timeline = unqueried.run.timeline
-    captions = [_caption(timeline, step) for step in range(timeline.last + 1)]
-    fitting_steps = len(captions)
-    for number, query in enumerate(queries):
-        timeline = _outcome(unqueried.document.with_query(query), unqueried).run.timeline
-        if number == 0:
-            # With no query, closing steps about the whole plane can stand where a query's steps go.
-            shared = reversed(range(min(fitting_steps, timeline.last + 1)))
-            fitting_steps = next((step + 1 for step in shared if _caption(timeline, step) == captions[step]), 0)
-            del captions[fitting_steps:]
-        captions += [_caption(timeline, step) for step in range(fitting_steps, timeline.last + 1)]
+    story, captions = Story(model), list[str]()
+    for query in queries or [None]:
+        timeline = story.timeline(query)
+        first = story.fitting_steps if captions else 0
+        captions += [drain(timeline.full_frame(step, charts=False)).caption for step in range(first, timeline.last + 1)]
     return captions
 
 
@@ -101,16 +93,15 @@ def run(arguments: Namespace) -> None:
     opened, notes = _source(arguments)
     document = opened.document
     queries = [document.with_query(xy).query for xy in arguments.query or ([document.query] if document.query else [])]
-    explained = _outcome(replace(document, mode="steps", query=None)) if arguments.explain else None
-    model = explained.run.model if explained and explained.run.model else _model(document)
+    model = _model(document)
     report = model.summary | {"notes": notes + list(model.notes)}
     if document.data.test is not None and document.data.held_out:
         test = drain(score(model.predictor, document.data.held_out))
         report["test"] = {"points": test.points, "errors": test.errors, "rejected": test.rejected}
     if queries:
         report["queries"] = _answered(model, np.array(queries))
-    if explained:
-        report["steps"] = _captions(explained, queries)
+    if arguments.explain:
+        report["steps"] = _captions(model, queries)
     # A reader at a terminal gets ≤ itself. A program gets its escape, which every encoding can carry.
     print(json.dumps(report, ensure_ascii=not (sys.stdout.isatty() and sys.stdout.encoding == "utf-8")))
 

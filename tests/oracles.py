@@ -92,15 +92,29 @@ def pixel_centres(extent, size):
     return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
 
-def cloud(seed, count, classes=2, grid=None):
+def cloud(seed, count, classes=2, grid=None, features=2):
     """Overlapping classes; on a grid they have duplicates and equal distances everywhere."""
     rng = np.random.default_rng(seed)
     labels = np.arange(count) % classes
-    points = rng.normal(size=(count, 2)) + np.outer(labels, (1.2, 0.4))
+    points = rng.normal(size=(count, features)) + np.outer(labels, np.resize((1.2, 0.4), features))
     return (np.round(points * grid) if grid else points), labels
 
 
-def clouds(most=60, least=1):
-    return st.builds(
-        cloud, st.integers(0, 10**6), st.integers(least, most), st.integers(1, 4), st.sampled_from([None, 1, 3])
-    )
+FEATURES = (1, 2, 5, 40)
+
+
+def clouds(most=60, least=1, features=(2,)):
+    sizes, grids = st.integers(least, most), st.sampled_from([None, 1, 3])
+    return st.builds(cloud, st.integers(0, 10**6), sizes, st.integers(1, 4), grids, st.sampled_from(features))
+
+
+def queries_for(points, count=30):
+    """On whole and half numbers, where grid data ties."""
+    return np.round(cloud(7, count, features=points.shape[1])[0] * 4) / 2
+
+
+def slice_centres(extent, size, axes, through):
+    centres = pixel_centres(extent, size)
+    points = np.tile(np.array(through, float), (len(centres), 1))
+    points[:, list(axes[: len(through)])] = centres[:, : len(through)]
+    return points

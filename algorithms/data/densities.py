@@ -16,6 +16,10 @@ class Mixture:
     """By class, then by component."""
     deviation: float
 
+    def flattened(self) -> "Mixture":
+        """As seen by x alone: y then says nothing about the class."""
+        return Mixture(tuple(tuple((x, 0.0) for x, _ in each) for each in self.centres), self.deviation)
+
     def draw(self, labels: Array, rng: np.random.Generator) -> Array:
         centres = np.array(self.centres)
         component = rng.integers(centres.shape[1], size=len(labels))

@@ -1,19 +1,15 @@
 """Generated data."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
-from string import ascii_uppercase
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
-from ..parameters import Configurable, number, parse, seed_field, whole
-from .dataset import MAX_CLASSES, MAX_POINTS, Dataset
+from ..parameters import number, parse, whole
+from .dataset import MAX_CLASSES, Sample
 from .densities import Mixture
-
-Stream = Literal["training", "fresh", "probes", "study"]
-STREAMS: tuple[Stream, ...] = ("training", "fresh", "probes", "study")
 
 
 def deviation_field(default: float, low: float = 0.0) -> Any:
@@ -34,40 +30,20 @@ def directions(angles: Array) -> Array:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sample(Configurable, ABC):
-    size: int = whole(200, "Size", "The number of points.", 1, MAX_POINTS, usual=(10, 2000))
-    seed: int = seed_field("which points are drawn")
-
-    @property
-    def class_count(self) -> int:
-        return 2
-
-    @property
-    def densities(self) -> Mixture | None:
-        return None
-
-    @abstractmethod
-    def generate(self, labels: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        """Points and their labels. `labels` proposes an even share for each class."""
-
-    def draw(self, size: int, stream: Stream, seed: int = 0) -> tuple[Array, Array]:
-        """Each stream is independent of the others."""
-        rng = np.random.default_rng([self.seed, STREAMS.index(stream), seed])
-        return self.generate(np.arange(size) % self.class_count, rng)
-
-    def dataset(self) -> Dataset:
-        names = tuple(ascii_uppercase[: self.class_count])
-        return Dataset(*self.draw(self.size, "training"), names, sample=self)
-
-
-@dataclass(frozen=True, kw_only=True)
 class GaussianSample(Sample):
     @property
     @abstractmethod
-    def densities(self) -> Mixture: ...
+    def mixture(self) -> Mixture: ...
+
+    @property
+    def densities(self) -> Mixture:
+        return self.mixture if self.features > 1 else self.mixture.flattened()
 
     def generate(self, labels: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        return self.densities.draw(labels, rng), labels
+        return self.mixture.draw(labels, rng), labels
+
+    def pure_noise(self, shape: tuple[int, int], rng: np.random.Generator) -> Array:
+        return rng.normal(0, self.mixture.deviation, shape)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +56,7 @@ class TwoGaussians(GaussianSample):
     distance: float = number(2.0, "Distance", "How far apart the two centres are.", 0, 100, usual=(0, 6))
 
     @property
-    def densities(self) -> Mixture:
+    def mixture(self) -> Mixture:
         return Mixture((((-self.distance / 2, 0),), ((self.distance / 2, 0),)), self.noise)
 
 
@@ -93,7 +69,7 @@ class Ripley(GaussianSample):
     noise: float = deviation_field(0.1732, 0.01)
 
     @property
-    def densities(self) -> Mixture:
+    def mixture(self) -> Mixture:
         return Mixture((((-0.7, 0.3), (0.3, 0.3)), ((-0.3, 0.7), (0.4, 0.7))), self.noise)
 
 
@@ -111,7 +87,7 @@ class Blobs(GaussianSample):
         return self.classes
 
     @property
-    def densities(self) -> Mixture:
+    def mixture(self) -> Mixture:
         angles = np.pi / 2 + 2 * np.pi * np.arange(self.classes) / self.classes
         centres = directions(angles) * 1.5 / np.sin(np.pi / self.classes)
         return Mixture(tuple(((x, y),) for x, y in centres.tolist()), self.noise)
@@ -126,7 +102,7 @@ class Xor(GaussianSample):
     noise: float = deviation_field(0.5, 0.01)
 
     @property
-    def densities(self) -> Mixture:
+    def mixture(self) -> Mixture:
         return Mixture((((-1, -1), (1, 1)), ((-1, 1), (1, -1))), self.noise)
 
 
@@ -141,6 +117,9 @@ class CurveSample(Sample):
     def generate(self, labels: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         exact = self.curve(labels, rng.random(len(labels)))
         return exact + rng.normal(0, self.noise, exact.shape), labels
+
+    def pure_noise(self, shape: tuple[int, int], rng: np.random.Generator) -> Array:
+        return rng.normal(0, 0.5, shape)
 
 
 @dataclass(frozen=True, kw_only=True)

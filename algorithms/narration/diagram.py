@@ -27,6 +27,7 @@ class TreeView:
     describe: Callable[[int], tuple[str, tuple[Mark, ...]]]
     child_at: Callable[[int, Array], int | None]
     """Which child of a node a place on the plane belongs to."""
+    name: Callable[[int], str] = str
 
     def path_to(self, node: int) -> list[int]:
         path = [node]
@@ -89,7 +90,7 @@ class TreeView:
             )
         # Captions cite nodes by number. A crowded diagram has room only for the one that they are about.
         cited = nodes if len(tips) <= MOST_NUMBERED_TIPS else [current] if current is not None else []
-        marks.append(Texts(xy[[number[node] for node in cited]], texts=tuple(map(str, cited)), size=0.8))
+        marks.append(Texts(xy[[number[node] for node in cited]], texts=tuple(map(self.name, cited)), size=0.8))
 
         def locate(point: Array) -> int | None:
             node = 0

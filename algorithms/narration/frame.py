@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
+from typing import Any, Literal, Protocol, Self
 
 from ..arrays import Array
-from ..geometry import Extent, Grid, Scale
-
-if TYPE_CHECKING:
-    from ..work import Work
-    from .timeline import Later
+from ..geometry import Extent, Grid
+from ..work import Work
+from .later import Later
 
 Motion = Callable[[Array], Array]
 """Takes coordinates shaped [..., 2] somewhere else."""
@@ -129,7 +127,7 @@ class Regions(Protocol):
     def quick(self) -> bool:
         """Whether a screenful is done so soon that a coarse picture first would only be in the way."""
 
-    def paint(self, grid: Grid) -> "Work[Array]": ...
+    def paint(self, grid: Grid) -> Work[Array]: ...
 
 
 @dataclass(frozen=True)
@@ -152,6 +150,32 @@ SHADES = 10
 
 
 @dataclass(frozen=True, eq=False)
+class Gallery:
+    """Small maps of the same part of the plane, side by side."""
+
+    title: str
+    cells: tuple[tuple[str, Regions], ...]
+    """Each with its heading."""
+    extent: Extent
+    lit: int | None = None
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """What a student is asked to predict before a step is revealed. It is shown over the step before."""
+
+    text: str
+    choices: tuple[str, ...]
+    answer: int
+    _: KW_ONLY
+    marks: tuple[Mark, ...] = ()
+    """What the question is about, giving nothing away."""
+    places: Array | None = None
+    """Where each choice is on the plane, if it can be answered by clicking there."""
+
+
+@dataclass(frozen=True, eq=False)
 class Frame:
     caption: str
     _: KW_ONLY
@@ -169,23 +193,11 @@ class Frame:
     panels: tuple[Panel, ...] = ()
     board: tuple[Panel, ...] = ()
     """Shown in place of the plane."""
-    awaits: tuple["Later[Any]", ...] = ()
+    question: Question | None = None
+    close_up: Extent | None = None
+    """Where the action is. A renderer shows it enlarged when it would be only a few pixels wide."""
+    awaits: tuple[Later[Any], ...] = ()
     """Slow extras. Once they are worked out, drawing the step again gives a fuller frame."""
 
     def moved(self, motion: Motion) -> "Frame":
         return replace(self, marks=tuple(mark.moved(motion) for mark in self.marks))
-
-    def in_user_units(self, scale: Scale) -> "Frame":
-        """For a frame that was drawn in z-scores."""
-
-        def relinked(panel: Panel) -> Panel:
-            if isinstance(panel, Table) or (links := panel.links) is None:
-                return panel
-
-            def describe(node: int) -> tuple[str, tuple[Mark, ...]]:
-                text, marks = links.describe(node)
-                return text, tuple(mark.moved(scale.undo) for mark in marks)
-
-            return replace(panel, links=Links(links.xy, describe, lambda xy: links.locate(scale.apply(xy))))
-
-        return replace(self.moved(scale.undo), panels=tuple(map(relinked, self.panels)))

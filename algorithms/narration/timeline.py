@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
-from typing import Generic, TypeVar
 
-from ..work import Work, quietly
+from ..work import Work
 from .frame import Frame
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,23 +19,6 @@ class Phase:
     keys: Callable[[], Iterable[int]] | None = None
     """The steps worth a slide. The last step always is."""
     stage: str = ""
-
-
-class Later(Generic[Result]):
-    """A slow extra for a frame, worked out once and only if the frame is looked at."""
-
-    def __init__(self, work: Callable[[], Work[Result]]) -> None:
-        self._work = work
-        self.value: Result | None = None
-
-    @property
-    def pending(self) -> tuple["Later[Result]", ...]:
-        return (self,) if self.value is None else ()
-
-    def resolve(self) -> Work[Result]:
-        if self.value is None:
-            self.value = yield from quietly(self._work())
-        return self.value
 
 
 class Timeline:
@@ -58,11 +38,12 @@ class Timeline:
         place = self._place(step)
         return self.phases[place].draw(step - self.starts[place])
 
-    def full_frame(self, step: int) -> Work[Frame]:
-        """The frame with its slow extras."""
+    def full_frame(self, step: int, charts: bool = True) -> Work[Frame]:
+        """The frame with its slow extras, or without those that only a chart needs."""
         frame = self.frame(step)
         for extra in frame.awaits:
-            yield from extra.resolve()
+            if charts or not extra.only_for_charts:
+                yield from extra.resolve()
         return self.frame(step) if frame.awaits else frame
 
     def stage_at(self, step: int) -> str:

@@ -7,8 +7,9 @@ from numbers import Integral
 import numpy as np
 
 from ..arrays import Array
+from ..data.dataset import Sample
 from ..data.densities import Mixture
-from ..data.samples import Sample, parse_sample
+from ..data.samples import parse_sample
 from ..errors import InputError
 from ..geometry import Grid
 

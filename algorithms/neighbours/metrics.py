@@ -1,39 +1,40 @@
 """Distances. Points are ranked by a key, which for the Euclidean metric is the squared distance."""
 
-from dataclasses import dataclass
-
-import numpy as np
+from math import inf, sqrt
 
 from ..arrays import Array
-from ..geometry import circles, rectangles
+from ..compiled import compiled_step
+
+EUCLIDEAN, MANHATTAN, CHEBYSHEV = 2.0, 1.0, inf
+METRICS = {"euclidean": EUCLIDEAN, "manhattan": MANHATTAN, "chebyshev": CHEBYSHEV}
+"""Each is the Minkowski distance of this power."""
 
 
-@dataclass(frozen=True)
-class Metric:
-    power: float
-
-    def term(self, difference: Array) -> Array:
-        """One axis's part of the key."""
-        return np.square(difference) if self.power == 2 else np.abs(difference)
-
-    def join(self, across: Array, up: Array) -> Array:
-        return np.maximum(across, up) if self.power == np.inf else across + up
-
-    def key(self, first: Array, second: Array) -> Array:
-        """Every ranking goes through `term` and `join`, so that all of them round alike."""
-        return self.join(self.term(first[..., 0] - second[..., 0]), self.term(first[..., 1] - second[..., 1]))
-
-    def length(self, key: Array) -> Array:
-        return np.sqrt(key) if self.power == 2 else key
-
-    def distance(self, first: Array, second: Array) -> Array:
-        return self.length(self.key(first, second))
-
-    def ball(self, centre: Array, radius: float) -> Array:
-        if self.power == np.inf:
-            return centre + rectangles(-radius, radius, -radius, radius)
-        return circles(centre, radius) if self.power == 2 else circles(centre, radius, sides=4)
+@compiled_step
+def with_gap(key: float, gap: float, metric: float) -> float:
+    """Adds one feature's difference to a key. Every ranking comes through here, so all of them round alike."""
+    if metric == EUCLIDEAN:
+        return key + gap * gap
+    return key + abs(gap) if metric == MANHATTAN else max(key, abs(gap))
 
 
-EUCLIDEAN = Metric(2)
-METRICS = {"euclidean": EUCLIDEAN, "manhattan": Metric(1), "chebyshev": Metric(np.inf)}
+@compiled_step
+def key_between(points: Array, row: int, query: Array, metric: float) -> float:
+    key = 0.0
+    for feature in range(len(query)):
+        key = with_gap(key, points[row, feature] - query[feature], metric)
+    return key
+
+
+@compiled_step
+def key_to_box(low: Array, high: Array, box: int, query: Array, metric: float) -> float:
+    """No point in the box has a smaller key."""
+    key = 0.0
+    for feature in range(len(query)):
+        key = with_gap(key, max(low[box, feature] - query[feature], query[feature] - high[box, feature], 0.0), metric)
+    return key
+
+
+@compiled_step
+def distance_of(key: float, metric: float) -> float:
+    return sqrt(key) if metric == EUCLIDEAN else key

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array, evenly
 from ..narration.charts import cursor, from_zero, level, pairs
 from ..narration.frame import Chart, Dots, Frame, Lines, Mark, Role
-from ..narration.timeline import Later
+from ..narration.later import Later
 from ..words import counted, figure, figures_apart, percent
 from .exact import MOST_FOR_EXACT, exact_split
 from .growing import Splits

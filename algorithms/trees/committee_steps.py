@@ -10,7 +10,8 @@ from ..arrays import Array
 from ..geometry import extent_around
 from ..narration.charts import cursor, from_zero, level, pairs
 from ..narration.frame import Backdrop, Chart, Dots, Frame, Lines, Role, rings
-from ..narration.timeline import Later, Phase
+from ..narration.later import Later
+from ..narration.timeline import Phase
 from ..words import counted, percent, place, tally
 from ..work import Progress, Work
 

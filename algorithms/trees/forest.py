@@ -7,11 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Array
+from ..errors import InputError
 from ..geometry import Grid
+from ..maps.painter import Painter
 from ..narration.frame import Frame
-from ..neighbours.voting import count_votes
+from ..narration.timeline import Phase
 from ..parameters import choice, whole
-from ..stage import Answers, Classifier, Predictor, Training
+from ..stage import Classifier, Predictor, Training
 from ..words import counted
 from ..work import Note, Work
 from .committee_steps import Committee
@@ -61,17 +63,17 @@ class TreeClassifier(Classifier):
     def finder(self, training: Training, energy: Energy) -> SplitFinder: ...
 
     def fit(self, training: Training) -> Work[Predictor]:
+        if training.given.shape[1] != 2:
+            raise InputError("trees take two features")
         count, shown = self.committee
+        plain = training.units._replace(factor=np.ones(2), rounding=np.zeros(2))
+        training = Training(training.data, training.rows, plain)
         finder = self.finder(training, Energy(self.energy, self.min_leaf))
         trees = yield from grow(training, count, finder.find, self.min_leaf, self.max_depth)
         growth = Growth(Forest(training, [trees[shown]]), shown, finder, self.max_depth)
         if stuck := growth.inseparable_leaves():
             yield Note(f"{counted(stuck, 'leaf', 'leaves')} stayed mixed: points of different classes coincide there.")
-        yield from growth.phases()
-        forest = Forest(training, trees, growth=growth)
-        if count > 1:
-            yield forest.committee.joining_phase()
-        return forest
+        return Forest(training, trees, growth=growth)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -126,16 +128,34 @@ class Forest(Predictor):
         )
         return size | {"leaves": leaves, "depth": depth}
 
-    def query(self, queries: Array) -> Work[Answers]:
-        if len(queries) == 1 and self.growth is not None:
-            yield self.growth.descent_phase(queries[0])
-            if len(self.trees) > 1:
-                yield self.committee.vote_phase(queries[0])
-        return Answers(self.label(queries))
-
-    def label(self, queries: Array) -> Array:
+    def codes(self, queries: Array) -> Array:
         ballots = self.nodes.ballots(queries)
-        return ballots[0] if len(ballots) == 1 else np.argmax(count_votes(ballots.T, self.nodes.classes), axis=0)
+        return (ballots[..., None] == np.arange(self.nodes.classes)).sum(axis=0).argmax(axis=1)
+
+    label = codes
 
     def paint(self, grid: Grid) -> Work[Array]:
         return tree_map(self.nodes, grid)
+
+
+class TreePainter(Painter[Forest]):
+    quick = True
+
+    def classes(self, grid: Grid) -> Work[Array]:
+        return self.predictor.paint(grid) if self.plane.axes == (0, 1) else super().classes(grid)
+
+
+class TreeNarrator:
+    def __init__(self, forest: Forest, sketch: object) -> None:
+        assert forest.growth
+        self.forest, self.growth, self.is_committee = forest, forest.growth, len(forest.trees) > 1
+
+    def fitting(self) -> list[Phase]:
+        return [*self.growth.phases(), *([self.forest.committee.joining_phase()] if self.is_committee else [])]
+
+    def answering(self, query: Array) -> list[Phase]:
+        vote = [self.forest.committee.vote_phase(query)] if self.is_committee else []
+        return [self.growth.descent_phase(query), *vote]
+
+    def resting(self) -> list[Phase]:
+        return []

@@ -9,7 +9,7 @@ from ..arrays import Array, uniform_from
 from ..geometry import Scale, spokes
 from ..narration.charts import cursor, from_zero, series
 from ..narration.frame import Backdrop, Chart, Frame, Lines, Role, Table, Texts
-from ..narration.timeline import Later
+from ..narration.later import Later
 from ..parameters import choice, number, seed_field
 from ..stage import Training
 from ..words import figure, place

@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, Signal
 
 from algorithms.errors import InputError
-from algorithms.evaluation.scores import Score
+from algorithms.evaluation.scores import Score, scores_of
 from algorithms.narration.timeline import Timeline
-from algorithms.pipeline import opening
+from algorithms.story import opening
 from algorithms.work import Work
 
 from ..document.history import History
@@ -220,7 +220,7 @@ def _ready_to_show(document: Document, earlier: Outcome) -> Work[Outcome]:
 def _scores(outcome: Outcome) -> Work[list[list[Score]]]:
     scores = []
     for run in outcome.runs:
-        scores.append((yield from run.model.scores()) if run.model else [])
-        for reduction in run.model.reductions if run.model else ():
-            yield from reduction.scores.resolve()
+        scores.append((yield from scores_of(run.model)) if run.model else [])
+        if run.story and run.story.gain:
+            yield from run.story.gain.resolve()
     return scores

@@ -2,19 +2,21 @@
 
 import unicodedata
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Array
-from algorithms.data.dataset import MAX_CLASSES, Dataset, as_points
-from algorithms.data.samples import Sample
+from algorithms.data.dataset import MAX_CLASSES, Dataset, Sample, as_points
+from algorithms.data.slice import Slice
 from algorithms.errors import InputError
 from algorithms.geometry import extent_around
+from algorithms.model import Pipeline
 from algorithms.narration.view import View
 from algorithms.neighbours.knn import Knn
-from algorithms.pipeline import Pipeline, as_pipeline
+from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
 
 MODES = ("steps", "compare", *VIEWS)
@@ -48,7 +50,7 @@ class Document:
     """Each class's colour and shape, which it keeps while other classes come and go."""
     pipelines: tuple[Pipeline, ...] = ((Knn(),),)
     active: int = 0
-    query: tuple[float, float] | None = None
+    query: tuple[float, ...] | None = None
     standardise: bool = False
     mode: str = "steps"
     views: dict[str, View] = field(default_factory=lambda: {name: kind() for name, kind in VIEWS.items()})
@@ -56,6 +58,8 @@ class Document:
     lesson: Lesson | None = None
     origin: object = field(default_factory=object)
     """The same through all the edits of one set of points."""
+    axes: tuple[int, int] | None = (0, 1)
+    """The features that the plane runs along. None is the first two principal components."""
     has_own_points: bool = False
     """Whether the user made or changed the points, so that no sample or table could give them back."""
     edited_rows: Array = field(default_factory=lambda: NO_ROWS)
@@ -68,6 +72,13 @@ class Document:
     @property
     def pipeline(self) -> Pipeline:
         return self.pipelines[self.active]
+
+    @cached_property
+    def plane(self) -> Slice:
+        """Through the query, or the mean where there is none."""
+        if self.axes is None:
+            return Slice.principal(self.data, self.standardise, self.query)
+        return Slice.along(self.data, self.axes, self.query)
 
     def with_pipeline(self, pipeline: Pipeline) -> "Document":
         pipelines = (*self.pipelines[: self.active], as_pipeline(pipeline), *self.pipelines[self.active + 1 :])
@@ -90,8 +101,7 @@ class Document:
     def with_query(self, xy: ArrayLike | None) -> "Document":
         if xy is None:
             return replace(self, query=None)
-        x, y = as_points(xy, "query")[0].tolist()
-        return replace(self, query=(x, y))
+        return replace(self, query=tuple(as_points(xy, "query", len(self.data.features))[0].tolist()))
 
     def with_data(self, data: Dataset) -> "Document":
         """Other points altogether. The lesson was about the old ones. A query left far behind moves among the new."""

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 
 from algorithms.errors import InputError
 from algorithms.evaluation.scores import Score
+from algorithms.model import Model, Pipeline, fitting
 from algorithms.narration.frame import Frame
 from algorithms.narration.timeline import Phase, Timeline
-from algorithms.pipeline import Model, Pipeline, fitting, opening
+from algorithms.narration.view import Subject
+from algorithms.story import Story, opening
 from algorithms.words import counted, percent
 from algorithms.work import Work, recording
 
@@ -19,9 +21,13 @@ class Run:
 
     timeline: Timeline
     notes: tuple[str, ...] = ()
-    model: Model | None = None
+    story: Story | None = None
     refusal: str = ""
     """Why the pipeline cannot run on these points."""
+
+    @property
+    def model(self) -> Model | None:
+        return self.story.model if self.story else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +57,20 @@ def _run(document: Document, pipeline: Pipeline, earlier: Outcome | None) -> Wor
     """Moving the query or changing another pipeline does not fit this one again."""
     known = []
     if earlier and (earlier.document.data, earlier.document.standardise) == (document.data, document.standardise):
-        known = [run.model for run in earlier.runs if run.model and run.model.pipeline == pipeline]
+        known = [run.story for run in earlier.runs if run.story and run.story.model.pipeline == pipeline]
     try:
-        model = known[0] if known else (yield from fitting(document.data, pipeline, document.standardise))
+        story = known[0] if known else Story((yield from fitting(document.data, pipeline, document.standardise)))
     except InputError as error:
         return Run(Timeline([opening(document.data)]), refusal=str(error))
-    return Run((yield from model.timeline(document.query)), model.notes, model)
+    return Run(story.timeline(document.query, document.plane), story.model.notes, story)
 
 
 def work_out(document: Document, earlier: Outcome | None = None) -> Work[Outcome]:
     if document.mode in document.views:
         phases: list[Phase] = []
         notes: list[str] = []
-        yield from recording(document.views[document.mode].steps(document.data, document.standardise), phases, notes)
+        subject = Subject(document.data, document.standardise, document.plane, document.pipeline, document.query)
+        yield from recording(document.views[document.mode].steps(subject), phases, notes)
         return Outcome(document, (Run(Timeline(phases or [opening(document.data)]), tuple(notes)),))
     runs = []
     for pipeline in document.pipelines if document.mode == "compare" else (document.pipeline,):

@@ -15,6 +15,7 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from PIL import Image
 
 from algorithms.errors import InputError
+from algorithms.evaluation.scores import scores_of
 from algorithms.geometry import Grid, inside
 from algorithms.narration.frame import Frame, Panel, Table
 from algorithms.work import Progress, Work
@@ -69,7 +70,7 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Work
             found.swatches |= {swatch.name: swatch for swatch in Scene(outcome.document, each).legend(rejections)}
     for number, run in enumerate(outcome.runs if len(outcome.runs) > 1 else (), start=1):
         if run.model:
-            scores = yield from run.model.scores()
+            scores = yield from scores_of(run.model)
             found.headings.append((f"{number}. {pipeline_title(run.model.pipeline)}", verdict_line(run.model, scores)))
     return found
 

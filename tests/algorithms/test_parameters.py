@@ -42,5 +42,5 @@ def test_any_text_gives_a_stage_or_one_clear_line(text):
 
 
 def test_figures_keep_an_inequality_true():
-    assert [figure(value) for value in (1 / 3, -2.0, 123456.7, -0.0)] == ["0.3333", "−2", "123,457", "0"]
-    assert figures_apart(1.00001, 1.00002) == ("1.00001", "1.00002")
+    assert [figure(value) for value in (1 / 3, -2.0, 123456.7, -0.0)] == ["0.3333", "−2", "123457", "0"]
+    assert figures_apart(1.00001, 1.00002) == ["1.00001", "1.00002"]

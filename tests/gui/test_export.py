@@ -10,6 +10,8 @@ from pypdf import PdfReader
 
 import algorithms
 from algorithms import InputError
+from algorithms.data.slice import Slice
+from algorithms.maps.painting import ClassMap
 from algorithms.work import drain
 from gui.document.outcome import work_out
 from gui.document.sources import first_document
@@ -36,14 +38,16 @@ def write(path, document, steps=None, **style):
 
 def test_regions_have_straight_edges_and_no_false_stripe():
     model = algorithms.fit(THREE.data.points, "ABC", "knn:k=1")
-    outlines = drain(Tracer((-2, 4, -4, 2), (1500, 1500)).outlines(model.predictor))
+    outlines = drain(Tracer((-2, 4, -4, 2), (1500, 1500)).outlines(ClassMap(model.predictor, Slice.along(model.data))))
     assert [len(path.vertices) <= 8 for path in outlines.values()] == [True] * 3
     assert outlines[1].vertices[:, 1].max() == pytest.approx(-4 / 3, abs=0.02)
 
 
 def test_outlines_enclose_what_the_model_predicts():
     model, probes = algorithms.fit(*cloud(0, 300, 3), "knn:k=4"), np.random.default_rng(0).uniform(-2, 3, (3000, 2))
-    for label, path in drain(Tracer((-2, 3, -2, 3), (1500, 1500)).outlines(model.predictor)).items():
+    for label, path in drain(
+        Tracer((-2, 3, -2, 3), (1500, 1500)).outlines(ClassMap(model.predictor, Slice.along(model.data)))
+    ).items():
         enclosed = sum(Path(ring).contains_points(probes) for ring in path.to_polygons()) % 2 == 1
         assert (enclosed != (model.answers(probes).labels == label)).mean() < 0.004
 
@@ -119,7 +123,7 @@ def test_animations_and_slides(tmp_path):
 @pytest.mark.parametrize(
     ("mode", "content", "expected", "absent"),
     [
-        ("steps", "panels", "Distance", "neighbour"),
+        ("steps", "panels", "Nearest to", "neighbour"),
         ("compare", "plane", "k nearest neighbours (k = 1)", "Distance"),
         ("bayes", "both", "Reject rate", "Distance"),
         ("rotation", "plane", "Trace of M", "query"),

@@ -293,7 +293,9 @@ def test_comparing_pipelines(user):
     user.click((0, 0.3))
     planes = user.workspace.planes
     assert len(planes) == 4 and len({plane.wanted for plane in planes}) == 1
-    assert all(plane.is_finished and len(plane.picture.request.backdrop.classes.training) == 161 for plane in planes)
+    assert all(
+        plane.is_finished and len(plane.picture.request.backdrop.classes.predictor.training) == 161 for plane in planes
+    )
     assert [plane.picture.request.backdrop.rival is not None for plane in planes] == [True, True, True, False]
     assert all("rejected" in pane.verdict.text for pane in user.workspace.panes)
 

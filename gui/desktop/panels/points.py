@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from algorithms.arrays import Array
-from algorithms.data.samples import Sample
+from algorithms.data.dataset import Sample
 from algorithms.errors import InputError
 
 from ...document.model import Document

@@ -58,11 +58,10 @@ class ResultsPanel(QFrame):
         facts = []
         if model.reductions:
             facts.append(f"Kept {len(model.kept):,} of {len(model.data):,} points.")
-            first, last = model.reductions[0].scores.value, model.reductions[-1].scores.value
-            if first and last:
+            if outcome.run.story and outcome.run.story.gain and outcome.run.story.gain.value:
+                first, last = outcome.run.story.gain.value
                 facts.append(
-                    f"1-NN error {percent(first[0].error_rate)} before, "
-                    f"{percent(last[1].error_rate)} after ({first[0].name})."
+                    f"1-NN error {percent(first.error_rate)} before, {percent(last.error_rate)} after ({first.name})."
                 )
         if size := model.predictor.facts:
             facts.append(", ".join(f"{name} {value:,}" for name, value in size.items()).capitalize() + ".")

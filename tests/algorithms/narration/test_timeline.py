@@ -4,7 +4,7 @@ import algorithms
 from algorithms.narration.diagram import MOST_COLUMNS
 from algorithms.narration.frame import Frame
 from algorithms.narration.timeline import Phase, Timeline
-from algorithms.work import drain
+from algorithms.story import Story
 from tests.oracles import cloud
 
 
@@ -22,9 +22,9 @@ def test_steps_stages_and_key_steps():
 def test_a_large_tree_is_folded_and_stays_linked_with_the_plane():
     points, labels = cloud(0, 3000)
     model = algorithms.fit(points * (1, 50), labels, "approximate:leaf_size=2", standardise=True)
-    timeline = drain(model.timeline((0.3, 10)))
+    timeline = Story(model).timeline((0.3, 10))
     links = timeline.frame(timeline.last).panels[0].links
     assert len(np.unique(links.xy[:, 0])) < 2 * MOST_COLUMNS + 2
     text, (cell, _) = links.describe(links.locate(np.array([0.3, 10])))
     assert text.endswith(("1 point", "2 points"))
-    assert (cell.xy.min(axis=0) <= (0.3, 10)).all() and (cell.xy.max(axis=0) >= (0.3, 10)).all()
+    assert (cell.xy[0].min(axis=0) <= (0.3, 10)).all() and (cell.xy[0].max(axis=0) >= (0.3, 10)).all()

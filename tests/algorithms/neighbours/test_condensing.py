@@ -6,19 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import algorithms
-from algorithms.data.samples import TwoGaussians
-from algorithms.neighbours import hart
-from algorithms.pipeline import fitting
+from algorithms.data.samples import TwoGaussians, directions
+from algorithms.model import fitting
 from algorithms.work import drain
 from tests import oracles
-from tests.oracles import cloud, clouds
+from tests.oracles import FEATURES, cloud, clouds
 
 
-@given(clouds(), st.sampled_from([7, 2048]))
-def test_hart_follows_the_definition_whatever_the_block_size(data, block):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hart, "BLOCK", block)
-        assert algorithms.fit(*data, "condense-hart").kept.tolist() == oracles.hart(*data)
+@given(clouds(features=FEATURES))
+def test_hart_follows_the_definition(data):
+    assert algorithms.fit(*data, "condense-hart").kept.tolist() == oracles.hart(*data)
 
 
 def test_hart_condenses_every_class_and_stays_consistent():
@@ -26,7 +23,7 @@ def test_hart_condenses_every_class_and_stays_consistent():
     points = cloud(0, 30, 1)[0] + np.outer(labels, (30, 5))
     model = algorithms.fit(points, labels, "condense-hart")
     assert np.bincount(labels[model.kept]).max() < 4
-    assert np.array_equal(model.predict(points), labels)
+    assert np.array_equal(model.codes(points), labels)
 
 
 def test_hart_says_when_coincident_points_make_consistency_impossible():
@@ -34,7 +31,7 @@ def test_hart_says_when_coincident_points_make_consistency_impossible():
 
 
 @settings(max_examples=25)
-@given(clouds(most=110, least=16), st.sampled_from([1, 5, 15]))
+@given(clouds(most=110, least=16, features=FEATURES), st.sampled_from([1, 5, 15]))
 def test_bayes_condensing_follows_the_definition(data, k):
     points, labels = data
     posteriors = np.zeros((labels.max() + 1, len(points)))
@@ -58,11 +55,11 @@ def test_with_true_posteriors_no_risk_rises_and_nothing_more_can_go():
     assert all((risks(kept - {row}) > risks(kept) + 1e-12).any() for row in kept)
 
 
-@given(clouds(most=150), st.sampled_from([0, 1e6]))
+@given(clouds(most=150, features=(1, 2, 2, 3, 4)), st.sampled_from([0, 1e6]))
 def test_voronoi_condensing_changes_no_prediction(data, offset):
-    points, queries = data[0] + offset, cloud(1, 500)[0] * 5 + offset
+    points, queries = data[0] + offset, cloud(1, 500, features=data[0].shape[1])[0] * 5 + offset
     before, after = (algorithms.fit(points, data[1], stage) for stage in ("knn:k=1", "condense-voronoi"))
-    assert np.array_equal(before.predict(queries), after.predict(queries))
+    assert np.array_equal(before.codes(queries), after.codes(queries))
     assert set(algorithms.fit(points, data[1], "condense-voronoi:graph=gabriel").kept) <= set(after.kept)
 
 
@@ -73,7 +70,21 @@ def test_voronoi_condensing_survives_far_outliers(far, outliers):
     points[: len(outliers)] = np.multiply(outliers, far)
     queries = cloud(1, 4000)[0] * 2
     before, after = (algorithms.fit(points, labels, stage) for stage in ("knn:k=1", "condense-voronoi"))
-    assert np.array_equal(before.predict(queries), after.predict(queries))
+    assert np.array_equal(before.codes(queries), after.codes(queries))
+
+
+@pytest.mark.parametrize("shape", ["rows", "ring"])
+def test_voronoi_condensing_of_many_points_on_a_circle_or_two_lines(shape):
+    turns = np.arange(6000)
+    points = np.c_[turns // 2, turns % 2] / 3000 if shape == "rows" else directions(turns * np.pi / 3000)
+    labels, queries = turns // 700 % 2, cloud(1, 3000)[0]
+    before, after = (algorithms.fit(points, labels, stage) for stage in ("knn:k=1", "condense-voronoi"))
+    assert np.array_equal(before.codes(queries), after.codes(queries)) and len(after.kept) < 6000
+
+
+def test_voronoi_condensing_refuses_many_features_and_names_the_alternative():
+    with pytest.raises(algorithms.InputError, match=r"5 features.*condense-hart"):
+        algorithms.fit(*cloud(0, 30, features=5), "condense-voronoi")
 
 
 def test_gabriel_follows_the_definition():

@@ -3,8 +3,10 @@ import pytest
 
 from algorithms import InputError, knn_limits
 from algorithms.data.samples import Blobs, Moons, TwoGaussians
+from algorithms.data.slice import Slice
 from algorithms.narration.timeline import Timeline
-from algorithms.neighbours.bayes_view import BayesView
+from algorithms.narration.view import Subject
+from algorithms.narration.views.bayes import BayesView
 from algorithms.work import drain, recording
 
 LIMITS = {
@@ -21,7 +23,8 @@ LIMITS = {
 
 def view(sample, **settings):
     phases, notes = [], []
-    drain(recording(BayesView(**settings).steps(sample.dataset(), False), phases, notes))
+    data = sample.dataset()
+    drain(recording(BayesView(**settings).steps(Subject(data, False, Slice.along(data), ())), phases, notes))
     return Timeline(phases), notes
 
 

@@ -5,19 +5,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import algorithms
-from algorithms import Approximate, BranchAndBound
-from algorithms.work import drain
-from tests.oracles import cloud, clouds, pixel_centres, ranked
-
-QUERIES = np.round(cloud(7, 30)[0] * 4) / 2
+from algorithms import Approximate, BranchAndBound, KdTree
+from algorithms.story import Story
+from tests.oracles import FEATURES, cloud, clouds, pixel_centres, queries_for, ranked
 
 
-@given(clouds(most=150), st.integers(1, 8), st.integers(1, 20), st.sampled_from(["k-means", "ward"]), st.booleans())
-def test_branch_and_bound_equals_brute_force(data, k, leaf_size, clustering, collinear):
-    flatten = (0.1, 0) if collinear else 1
-    points, queries = data[0] * flatten, QUERIES * flatten
-    model = algorithms.fit(points, data[1], BranchAndBound(k=k, leaf_size=leaf_size, clustering=clustering))
-    assert model.neighbours(queries).tolist() == [ranked(points, query)[:k] for query in queries]
+@given(
+    clouds(most=150, features=FEATURES),
+    st.integers(1, 8),
+    st.integers(1, 20),
+    st.sampled_from(["k-means", "ward"]),
+    st.booleans(),
+)
+def test_the_exact_searches_equal_brute_force(data, k, leaf_size, clustering, collinear):
+    flatten = np.arange(data[0].shape[1]) == 0 if collinear else 1
+    points, queries = data[0] * flatten, queries_for(data[0]) * flatten
+    for stage in (BranchAndBound(k=k, leaf_size=leaf_size, clustering=clustering), KdTree(k=k)):
+        found = algorithms.fit(points / 10, data[1], stage).neighbours(queries / 10)
+        assert found.tolist() == [ranked(points, query)[:k] for query in queries]
 
 
 def test_branch_and_bound_needs_few_distances():
@@ -27,7 +32,7 @@ def test_branch_and_bound_needs_few_distances():
 
 def test_the_steps_account_for_every_distance_and_their_inequalities_hold():
     model = algorithms.fit(*cloud(0, 1000), "branch-and-bound:k=3")
-    timeline = drain(model.timeline((0.2, 0.1)))
+    timeline = Story(model).timeline((0.2, 0.1))
     captions = [timeline.frame(step).caption for step in range(timeline.starts[-1], timeline.last + 1)]
     to_means = sum(len(re.findall(r"\(cluster \d+\)", caption)) for caption in captions)
     to_points = sum(caption.startswith("Measure") for caption in captions)
@@ -37,12 +42,12 @@ def test_the_steps_account_for_every_distance_and_their_inequalities_hold():
     assert all((float(left) > float(right)) == (sign == ">") for left, sign, right in tests)
 
 
-@given(clouds(most=150), st.integers(1, 8), st.integers(1, 12), st.sampled_from([0, 0.5, 2, 50]))
+@given(clouds(most=150, features=FEATURES), st.integers(1, 8), st.integers(1, 12), st.sampled_from([0, 0.5, 2, 50]))
 def test_approximate_search_keeps_its_guarantee(data, k, leaf_size, epsilon):
-    points = data[0]
+    points, queries = data[0], queries_for(data[0])
     model = algorithms.fit(*data, Approximate(k=k, leaf_size=leaf_size, epsilon=epsilon))
-    for query, found in zip(QUERIES, model.neighbours(QUERIES), strict=True):
-        exact, distances = ranked(points, query)[:k], np.hypot(*(points - query).T)
+    for query, found in zip(queries, model.neighbours(queries), strict=True):
+        exact, distances = ranked(points, query)[:k], np.linalg.norm(points - query, axis=1)
         assert len(set(found)) == len(exact)
         assert (distances[found] <= (1 + epsilon) * distances[exact] + 1e-12).all()
         assert epsilon or found.tolist() == exact

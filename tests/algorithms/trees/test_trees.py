@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import algorithms
 from algorithms.data.samples import Bands, Checkerboard
+from algorithms.story import Story
 from algorithms.trees.energy import ENERGIES, Energy
 from algorithms.work import drain
 from tests.oracles import best_line_energy, cloud, clouds, gini, pixel_centres
@@ -55,7 +56,7 @@ def test_an_unlimited_tree_gets_every_point_that_can_be_got(data, name, energy):
     points, labels = data
     site = np.unique(points, axis=0, return_inverse=True)[1].ravel()
     possible = sum(np.bincount(labels[site == each]).max() for each in set(site))
-    assert (algorithms.fit(points, labels, f"{name}:energy={energy}").predict(points) == labels).sum() == possible
+    assert (algorithms.fit(points, labels, f"{name}:energy={energy}").codes(points) == labels).sum() == possible
 
 
 @pytest.mark.parametrize("name", TREES)
@@ -63,14 +64,14 @@ def test_limits_zero_gain_splits_and_coincident_points(name):
     tree = first_tree(*cloud(0, 200), f"{name}:max_depth=3,min_leaf=9")
     assert tree.depth.max() == 3 and tree.counts.sum(axis=0).min() >= 9
     xor = [(0, 0), (1, 1), (0, 1), (1, 0)]
-    assert algorithms.fit(xor, "AABB", name).predict(xor).tolist() == [0, 0, 1, 1]
+    assert algorithms.fit(xor, "AABB", name).codes(xor).tolist() == [0, 0, 1, 1]
     summary = algorithms.fit([(1, 1)] * 50, "AB" * 25, name).summary
     assert summary["leaves"] == 1 and "coincide" in summary["notes"][0]
 
 
 def test_neighbouring_floats_are_told_apart():
     points = [(1 + 2.0**-52, 0), (1 + 2.0**-51, 0)]
-    assert algorithms.fit(points, "AB", "axis-tree").predict(points).tolist() == [0, 1]
+    assert algorithms.fit(points, "AB", "axis-tree").codes(points).tolist() == [0, 1]
 
 
 @pytest.mark.parametrize("name", TREES)
@@ -79,7 +80,7 @@ def test_shifting_or_stretching_makes_no_tree_worse(name, distort):
     (points, labels), (queries, truth) = Bands().draw(400, "training"), Bands().draw(3000, "fresh")
     plain, distorted = algorithms.fit(points, labels, name), algorithms.fit(distort(points), labels, name)
     assert plain.summary["leaves"] == distorted.summary["leaves"]
-    assert (plain.predict(queries) != distorted.predict(distort(queries))).mean() < 0.001 < truth.mean()
+    assert (plain.codes(queries) != distorted.codes(distort(queries))).mean() < 0.001 < truth.mean()
 
 
 @pytest.mark.parametrize(("kind", "most_leaves", "accuracy"), [(Bands, 6, 0.995), (Checkerboard, 105, 0.935)])
@@ -91,7 +92,7 @@ def test_the_quality_of_the_default_annealed_tree(kind, most_leaves, accuracy):
             algorithms.fit(*sample.draw(2000, "training"), "annealed-tree"),
             sample.draw(20_000, "fresh"),
         )
-        results.append((model.summary["leaves"], (np.take(model.classes, model.predict(queries)) == truth).mean()))
+        results.append((model.summary["leaves"], (np.take(model.classes, model.codes(queries)) == truth).mean()))
     assert np.mean(results, axis=0)[0] <= most_leaves and np.mean(results, axis=0)[1] >= accuracy
 
 
@@ -108,8 +109,8 @@ def test_a_forest_votes_and_growing_it_keeps_its_first_members(name):
     data, queries = cloud(0, 80), cloud(1, 300)[0]
     forest = algorithms.fit(*data, f"{name}:trees=5")
     ballots = np.array([forest.predictor.part(slice(at, at + 1)).label(queries) for at in range(5)])
-    assert np.array_equal(forest.predict(queries), ballots.sum(axis=0) > 2)
-    assert np.array_equal(ballots[0], algorithms.fit(*data, name).predict(queries))
+    assert np.array_equal(forest.codes(queries), ballots.sum(axis=0) > 2)
+    assert np.array_equal(ballots[0], algorithms.fit(*data, name).codes(queries))
     assert len(np.unique(ballots, axis=0)) == 5
 
 
@@ -121,14 +122,14 @@ def test_a_forest_votes_and_growing_it_keeps_its_first_members(name):
 def test_the_map_is_exact_on_the_cuts_themselves(data, stage, zoom):
     model = algorithms.fit(*data, stage)
     extent = tuple(np.array([-6.125, 5.875, -5.125, 4.875]) * 10.0**zoom + (0.5 if zoom else 0))
-    assert np.array_equal(model.decision_map(extent, (48, 40)).ravel(), model.predict(pixel_centres(extent, (48, 40))))
+    assert np.array_equal(model.decision_map(extent, (48, 40)).ravel(), model.codes(pixel_centres(extent, (48, 40))))
 
 
 def test_the_chain_on_show_really_ran_and_obeys_the_metropolis_rule():
     points, labels = cloud(0, 150)
     stage = "annealed-tree:max_depth=1,chains=3,moves=3000,start_temperature=0.05,end_temperature=0.01"
     model = algorithms.fit(points, labels, stage)
-    timeline = drain(model.timeline())
+    timeline = Story(model).timeline()
     frames = [timeline.frame(step) for step in range(3, 3003)]
     uphill = [re.search(r"chance of ([\d.]+): (accepted|refused)", frame.caption) for frame in frames]
     chances, taken = np.array([(float(found[1]), found[2] == "accepted") for found in uphill if found]).T
@@ -151,7 +152,7 @@ def test_each_split_is_drawn_from_side_to_side_of_its_cell(stage):
 
 @pytest.mark.parametrize("query", [(0.1, 0.2), (40, -30)])
 def test_every_cell_on_the_way_down_holds_the_query(query):
-    timeline = drain(algorithms.fit(*cloud(3, 80), "condense-hart", "rotation-tree").timeline(np.array(query)))
+    timeline = Story(algorithms.fit(*cloud(3, 80), "condense-hart", "rotation-tree")).timeline(np.array(query))
     for step in range(timeline.starts[-1], timeline.last + 1):
         (cell,) = (mark.xy for mark in timeline.frame(step).marks if mark.name == "cell")
         assert Outline(cell).contains_point(query)

@@ -1,0 +1,59 @@
+"""A predictor on a slice, as something that can paint itself on any grid."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.slice import Slice
+from ..geometry import Grid
+from ..neighbours.knn import NeighbourVote
+from ..neighbours.search.approximate import CellSearch
+from ..stage import Predictor
+from ..trees.forest import Forest, TreePainter
+from ..work import Work
+from .approximate_map import ApproximatePainter
+from .knn_map import KnnPainter
+from .painter import Painter
+
+PAINTERS: dict[type[Predictor], type[Painter[Any]]] = {
+    NeighbourVote: KnnPainter,
+    CellSearch: ApproximatePainter,
+    Forest: TreePainter,
+}
+"""A predictor is painted by the entry for its nearest base class, or else by asking about each pixel."""
+
+
+@dataclass(frozen=True)
+class ClassMap:
+    """The class, or the kind of rejection, at every pixel."""
+
+    predictor: Predictor
+    plane: Slice
+
+    @property
+    def painter(self) -> Painter[Any]:
+        kinds = (PAINTERS[kind] for kind in type(self.predictor).__mro__ if kind in PAINTERS)
+        return next(kinds, Painter)(self.predictor, self.plane)
+
+    @property
+    def quick(self) -> bool:
+        return self.painter.quick
+
+    def _paint(self, grid: Grid) -> Work[Array]:
+        return self.painter.classes(grid)
+
+    def paint(self, grid: Grid) -> Work[Array]:
+        if len(self.plane.origin) > 1:
+            return (yield from self._paint(grid))
+        row = yield from self._paint(Grid(grid.xs, grid.ys[:1]))
+        return np.repeat(row, len(grid.ys), axis=0)
+
+
+@dataclass(frozen=True)
+class ShareMap(ClassMap):
+    """The leading class's share of the vote at every pixel, as a whole percentage."""
+
+    def _paint(self, grid: Grid) -> Work[Array]:
+        return self.painter.shares(grid)

@@ -1,0 +1,111 @@
+"""The steps of Bayes-risk condensing."""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
+
+import numpy as np
+
+from ...arrays import Array, evenly
+from ...geometry import cut, extent_around, rectangles, spokes
+from ...neighbours.condensing.bayes import DELETED, LAST_OF_CLASS, Swept, risk
+from ...neighbours.index import NeighbourIndex
+from ...words import counted, figures_apart, place
+from ..frame import Areas, Dots, Frame, Lines, Mark, Role, crosses, rings
+from ..timeline import Phase
+from .ballot import yes_or_no
+from .reduction import ReducerNarrator
+
+MOST_PROBES_SHOWN = 2_000
+MOST_TO_COUNT = 2_000_000
+
+
+class BayesCondensingNarrator(ReducerNarrator[Swept]):
+    code = (
+        "freeze probes z and P(class | z)",
+        "for each point, safest first:",
+        "    risk(z) = 1 − P(1-NN's class | z)",
+        "    if no risk rises: delete it",
+        "repeat until a sweep deletes none",
+    )
+
+    @cached_property
+    def _deletions(self) -> Array:
+        return np.concatenate([sweep.points[sweep.objector == DELETED] for sweep in self.record.sweeps])
+
+    def survivors(self, moment: int) -> Array:
+        return np.delete(np.arange(len(self.training)), self._deletions[:moment])
+
+    def fitting(self) -> Iterable[Phase]:
+        yield Phase(1, self._freezing)
+        for number, sweep in enumerate(self.record.sweeps, start=1):
+            keys = [0, *np.flatnonzero(sweep.objector != DELETED)[:2]] if number == 1 else []
+            yield Phase(len(sweep.points) + 1, partial(self._step, number), keys.copy)
+
+    def _dots(self, probes: Array) -> Dots:
+        return Dots(
+            self.sketch.project(probes[evenly(len(probes), MOST_PROBES_SHOWN)]), Role.PLAIN, size=0.3, name="probe"
+        )
+
+    def _freezing(self, _: int) -> Frame:
+        probes = self.record.probes
+        source = f"{len(probes.points):,} probes are drawn from the sample, each with its true class probabilities."
+        if probes.k:
+            source = f"The points are the probes; class probabilities are vote shares among the {probes.k} nearest."
+        caption = f"{source} A probe's risk is the chance that 1-NN is wrong there."
+        return self.frame(0, caption, 0, marks=(self._dots(probes.points),))
+
+    def _cell(self, point: int, alive: Array) -> tuple[Array, Array | None]:
+        """A point's 1-NN cell on the plane, and the probes in the whole cell unless they are too slow to find."""
+        points, probes = self.training.points, self.record.probes.points
+        centre, others = points[point], points[alive] - points[point]
+        keys = np.square(others).sum(axis=1)
+        walls, limits = self.sketch.line(others, others @ centre + keys / 2)
+        polygon = rectangles(*extent_around(self.sketch.project(np.vstack([points, probes]))))[:4]
+        cutting, near = np.flatnonzero(keys > 0), probes
+        while len(cutting) and len(polygon):
+            nearest = cutting[keys[cutting].argmin()]
+            polygon = cut(polygon, walls[nearest], limits[nearest])
+            near = near[(near - centre) @ others[nearest] <= keys[nearest] * (0.5 + 1e-9)]
+            still_cuts = (polygon @ walls[cutting].T).max(axis=0, initial=-np.inf) > limits[cutting]
+            cutting = cutting[still_cuts & (cutting != nearest)]
+        if len(near) * others.size > 100 * MOST_TO_COUNT:
+            return polygon, None
+        return polygon, near[alive[NeighbourIndex(points[alive]).nearest(near, 1).rows[:, 0]] == point]
+
+    def _step(self, number: int, turn: int) -> Frame:
+        sketch, sweep, probes = self.sketch, self.record.sweeps[number - 1], self.record.probes
+        deleted = int(np.count_nonzero(sweep.objector[:turn] == DELETED))
+        moment = len(self.training) - len(sweep.points) + deleted
+        if turn == len(sweep.points):
+            outcome = "Sweep again." if deleted else "Every point that is left is needed."
+            return self.frame(moment, f"Sweep {number} deleted {counted(deleted, 'point')}. {outcome}", 4)
+        point, objector, name = sweep.points[turn], sweep.objector[turn], sketch.named(sweep.points[turn])
+        cell, inside = self._cell(point, self.survivors(moment))
+        marks: list[Mark] = [
+            Areas(cell, Role.ACTIVE, name="its cell"),
+            rings(sketch.at(point), Role.ACTIVE, "tested", 2.6),
+        ]
+        marks += [] if inside is None else [self._dots(inside)]
+        question = yes_or_no(f"Is {name} deleted?", objector == DELETED, tuple(marks))
+        if objector == DELETED:
+            which = (
+                "every probe"
+                if inside is None
+                else f"{'the' if len(inside) == 1 else 'all'} {counted(len(inside), 'probe')}"
+            )
+            caption = f"Delete {name}: without it, the risk stays the same or falls at {which} in its cell."
+            if inside is not None and not len(inside):
+                caption = f"Delete {name}: its cell holds no probe."
+        elif objector == LAST_OF_CLASS:
+            caption = f"Keep {name}: it is the last of its class."
+        else:
+            heir, labels = sweep.heir[turn], self.training.labels
+            before, after = figures_apart(*(risk(probes, objector, labels[each]) for each in (point, heir)))
+            at, given = sketch.project(probes.points[objector]), self.training.units.restore(probes.points[objector])
+            caption = (
+                f"Keep {name}: without it the probe at {place(given)} would go to {sketch.named(heir)}, "
+                f"and its risk would rise from {before} to {after}."
+            )
+            marks += [Lines(spokes(at, sketch.at(heir)), Role.WRONG), crosses(at, name="risk rises")]
+        is_deleted = int(objector == DELETED)
+        return self.frame(moment + is_deleted, caption, 2 + is_deleted, marks=tuple(marks), question=question)

@@ -1,0 +1,227 @@
+"""The steps of branch and bound: building the clusters, then one query's descent."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...arrays import Array, runs
+from ...geometry import spokes
+from ...neighbours.search.branch_and_bound import ClusterSearch
+from ...neighbours.search.log import ENTER, MEASURE, OPEN, PRUNE, QUEUE, SKIP
+from ...words import counted, figure, figures_apart, figures_such_that, listed, operands
+from ..diagram import TreeView
+from ..frame import Areas, Dots, Frame, Lines, Mark, Question, Role, Texts, crosses, rings
+from ..timeline import Phase
+from .knn import VoteNarrator
+from .searching import Replay, labelled
+
+BUILD_CODE = (
+    "put all the points in one cluster",
+    "while a cluster is too large:",
+    "    split it; store each part's",
+    "    mean M and radius r",
+)
+CODE = (
+    "B = the k-th best distance so far",
+    "visit a cluster:",
+    "  rule 1: skip if d(q,M) > B + r",
+    "  visit its parts, nearest first",
+    "  in a leaf, for each point x:",
+    "    rule 2: skip if |d(q,M)−d(x,M)| > B",
+    "    measure d(q,x); update B",
+    "the k best vote",
+)
+LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "visited", Role.PRUNED: "skipped"}
+MOST_CIRCLES = 300
+RULES = ("No", "Yes, by rule 1", "Yes, by rule 2")
+Told = tuple[int, str, list[Mark], Question | None]
+"""A line of pseudocode, a caption, marks and a question."""
+
+
+class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
+    def _circles(self, nodes: ArrayLike, role: Role, name: str = "", numbered: bool = False) -> list[Mark]:
+        some, (_, means, radii, _) = np.array(nodes, np.intp).ravel()[-MOST_CIRCLES:], self.record.clusters
+        centres = self.sketch.project(means[some])
+        marks = [Lines(self.sketch.balls(means[some], radii[some], 90), role, name=name)]
+        numbers = [Texts(centres, role, texts=tuple(map(str, some)), size=0.95)] * numbered
+        return [*marks, Dots(centres, role, shape="cross", size=0.8), *numbers]
+
+    def _cluster(self, node: int) -> str:
+        return f"cluster {node} ({counted(self.record.clusters.tree.size[node], 'point')})"
+
+    def _view(self, built: int, role: Callable[[int], Role]) -> TreeView:
+        """The tree with the nodes below `built` split."""
+        (tree, means, radii, _), sketch = self.record.clusters, self.sketch
+
+        def describe(node: int) -> tuple[str, tuple[Mark, ...]]:
+            text = f"Cluster {node}: {counted(tree.size[node], 'point')}, radius {sketch.distance(radii[node])}"
+            disc = Areas(sketch.balls(means[node], radii[[node]]), Role.REFERENCE)
+            members = rings(sketch.at(tree.members(node)), Role.REFERENCE, size=1.6)
+            return text, (disc, *self._circles(node, Role.REFERENCE), members)
+
+        def child_at(node: int, place: Array) -> int | None:
+            children = np.array(tree.children(node))
+            distances = np.linalg.norm(means[children] - sketch.measured(place), axis=1)
+            # A cluster of one point has no radius, but should still be easy to point at.
+            distances[distances > np.maximum(radii[children], radii[node] / 5)] = np.inf
+            return int(children[distances.argmin()]) if np.isfinite(distances).any() else None
+
+        def children(node: int) -> range:
+            return tree.children(node) if node < built else range(0)
+
+        return TreeView(
+            "Cluster tree", children, tree.parent, lambda node: (role(node), None), LEGEND, describe, child_at
+        )
+
+    def fitting(self) -> Iterable[Phase]:
+        inner = np.flatnonzero(self.record.clusters.tree.child_count)
+        return [Phase(len(inner) + 1, lambda step: self._building(inner, step), lambda: range(min(2, len(inner))))]
+
+    def _building(self, inner: Array, step: int) -> Frame:
+        (tree, _, radii, _), node = self.record.clusters, int(inner[step - 1]) if step else 0
+        built, parts = node + 1 if step else 0, list(tree.children(node)) if step else []
+        marks = self._circles(node, Role.ACTIVE, "cluster", numbered=True)
+        if step:
+            marks = self._circles(range(built, parts[0]), Role.CONTEXT) + marks
+            marks += self._circles(parts, Role.CANDIDATE, "parts", numbered=True)
+            caption = (
+                f"Split {self._cluster(node)} into clusters {listed(map(str, parts))}, of "
+                f"{listed(f'{size:,}' for size in tree.size[parts])} points, "
+                f"with radii {listed(map(self.sketch.distance, radii[parts]))}."
+            )
+        else:
+            caption = (
+                f"Cluster 0 holds all {counted(len(self.training), 'point')}. The farthest is "
+                f"r = {self.sketch.distance(radii[0])} from their mean M. Clustering ignores the classes."
+            )
+        view = self._view(built, lambda each: Role.ACTIVE if each == node else Role.CONTEXT)
+        return Frame(
+            caption,
+            code=BUILD_CODE,
+            line=2 if step else 0,
+            marks=tuple(marks),
+            focus=self.training.mask(tree.members(node)),
+            panels=(view.chart(node),),
+        )
+
+    def answering(self, query: Array) -> Iterable[Phase]:
+        replay = Replay(self.record, self.sketch, query, counts=(MEASURE, QUEUE))
+        acts = replay.acts
+        is_repeat = (acts == SKIP) & (np.roll(acts, 1) == SKIP)
+        keys = acts == PRUNE
+        keys[np.unique(acts, return_index=True)[1]] = True
+        shown = np.flatnonzero((acts != QUEUE) & ~is_repeat)
+        return [replay.phase(shown, lambda at: self._step(replay, at), lambda: self._step(replay, len(acts)), keys)]
+
+    def _step(self, replay: Replay, event: int) -> Frame:
+        tree, ballot, is_over = self.record.clusters.tree, replay.ballot, event == len(replay)
+        event -= is_over
+        visited = dict.fromkeys(replay.nodes[replay.so_far(event, ENTER)].tolist())
+        gone, current = replay.nodes[replay.so_far(event, PRUNE)], None if is_over else int(replay.nodes[event])
+        skipped = set(gone.tolist())
+
+        def role(node: int) -> Role:
+            if node == current or node in visited:
+                return Role.ACTIVE if node == current else Role.CANDIDATE
+            while node not in visited and node not in skipped:
+                node = tree.parent[node]
+            return Role.PRUNED if node in skipped else Role.CONTEXT
+
+        marks, chart = (
+            self._circles(gone, Role.PRUNED, "skipped"),
+            self._view(len(tree.size), role).chart(current, visited),
+        )
+        if is_over:
+            marks += ballot.marks(ballot.k)
+            caption, panels = f"{ballot.verdict} {replay.cost}", (chart, ballot.table(ballot.k))
+            frame = replay.frame(event, caption, CODE, len(CODE) - 1, marks, panels, ballot.question())
+        else:
+            tell = {OPEN: self._opening, MEASURE: self._measuring, SKIP: self._rule_2}.get(
+                replay.acts[event], self._rule_1
+            )
+            line, caption, own, question = tell(replay, event)
+            marks += [*own, *replay.bound_marks(event)]
+            frame = replay.frame(event, caption, CODE, line, marks, (chart,), question)
+        return replace(frame, focus=~self.training.mask(tree.order[runs(tree.start[gone], tree.size[gone])]))
+
+    def _current(self, replay: Replay, event: int) -> tuple[Array, list[Mark]]:
+        """The cluster's mean on the plane, and its circle with the letter M."""
+        node = replay.nodes[event]
+        mean = self.sketch.project(self.record.clusters.means[node])
+        return mean, [
+            *self._circles(node, Role.ACTIVE, "current"),
+            Texts(mean[None], Role.ACTIVE, texts=(f"M of {node}",)),
+        ]
+
+    def _rule_1(self, replay: Replay, event: int) -> Told:
+        (tree, means, radii, _), node, is_skipped = (
+            self.record.clusters,
+            replay.nodes[event],
+            replay.acts[event] == PRUNE,
+        )
+        mean, marks = self._current(replay, event)
+        if not node:
+            where = self.sketch.where(replay.query)
+            return (
+                0,
+                f"Search from {where}, starting at {self._cluster(0)}. Nothing is found yet, so B = ∞.",
+                marks,
+                None,
+            )
+        marks += labelled(replay.ballot.at, mean, "d(q, M)", Role.ACTIVE, dashed=True)
+        for circle in self.sketch.balls(means[node], radii[[node]], 24) if self.sketch.plane.is_everything else ():
+            # The radius points away from q, so that its letter keeps clear of the others.
+            marks += labelled(
+                mean, circle[np.linalg.norm(circle - replay.ballot.at, axis=1).argmax()], "r", Role.ACTIVE
+            )
+        parent, bound, radius = tree.parent[node], replay.bounds[event], float(self.sketch.length(radii[node]))
+        back = f"Back up to cluster {parent}. " if replay.nodes[event - 1] != parent else ""
+        to_mean, limit = figures_such_that(lambda a, b: (a > b) == is_skipped, replay.distances[event], bound + radius)
+        test = "d(q, M) = {} {} B + r = {} + {} = {}".format(
+            to_mean, ">" if is_skipped else "≤", *operands(limit, lambda a, b: a + b, bound, radius), limit
+        )
+        outcome = "is skipped" if is_skipped else "may hold a nearer point: enter it"
+        given = f"d(q, M) = {to_mean}, r = {figure(radius)} and B = {figure(bound)}"
+        question = Question(f"Cluster {node} has {given}. Is it skipped?", RULES, int(is_skipped), marks=tuple(marks))
+        return (
+            2,
+            f"{back}Rule 1: {test}, so {self._cluster(node)} {outcome}.",
+            marks,
+            question if bound < np.inf else None,
+        )
+
+    def _opening(self, replay: Replay, event: int) -> Told:
+        node = replay.nodes[event]
+        queued = slice(event - self.record.clusters.tree.child_count[node], event)
+        parts, distances = replay.nodes[queued], figures_apart(*replay.distances[queued])
+        means = self.sketch.project(self.record.clusters.means[parts])
+        circles = self._circles(parts, Role.CANDIDATE, "parts", numbered=True)
+        marks = [*self._circles(node, Role.ACTIVE, "current"), *circles]
+        marks.append(Lines(spokes(replay.ballot.at, means), Role.CANDIDATE, dashed=True))
+        each = listed(f"{distance} (cluster {part})" for distance, part in zip(distances, parts, strict=True))
+        order, question = np.argsort(parts), None
+        if distances[0] != distances[1]:
+            names, text = tuple(f"cluster {part}" for part in parts[order]), "Which part is visited first?"
+            question = Question(text, names, int(order.argmin()), marks=tuple(circles), places=means[order])
+        return 3, f"The means of cluster {node}'s parts are {each} from q. Visit them in that order.", marks, question
+
+    def _measuring(self, replay: Replay, event: int) -> Told:
+        caption, marks, question = replay.measuring(event)
+        return 6, caption, self._current(replay, event)[1] + marks, question
+
+    def _rule_2(self, replay: Replay, event: int) -> Told:
+        skips = np.flatnonzero((replay.acts == SKIP) & (replay.nodes == replay.nodes[event]))
+        point, to_mean, rest = replay.points[event], replay.distances[event], len(skips) - 1
+        offset, name = float(self.sketch.length(self.record.clusters.offsets[point])), self.sketch.named(point)
+        gap, bound = figures_apart(abs(to_mean - offset), replay.bounds[event])
+        first, second = operands(gap, lambda a, b: abs(a - b), to_mean, offset)
+        caption = f"Rule 2: |d(q, M) − d(x, M)| = |{first} − {second}| = {gap} > B = {bound}, so {name} is skipped"
+        caption += f", with {rest:,} more whose gap is at least as large." if rest else "."
+        (mean, marks), skipped = self._current(replay, event), self.sketch.at(replay.points[skips])
+        marks += labelled(replay.ballot.at, mean, "d(q, M)", Role.ACTIVE, dashed=True)
+        marks += labelled(mean, skipped[0], "d(x, M)", Role.WRONG)
+        text = f"For {name}, d(q, M) = {first}, d(x, M) = {second} and B = {bound}. Is it skipped?"
+        question = Question(text, RULES, 2, marks=tuple(marks))
+        return 5, caption, [*marks, crosses(skipped, name="skipped by rule 2")], question

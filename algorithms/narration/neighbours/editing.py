@@ -1,0 +1,227 @@
+"""The steps of editing. Each pass has its split, a test of each point, and the deletion."""
+
+from collections.abc import Iterable
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array
+from ...geometry import spokes
+from ...neighbours.best import Best
+from ...neighbours.editing.multiedit import PARTS, next_part
+from ...neighbours.editing.passes import Edited, Voters, marks_from
+from ...neighbours.editing.wilson import Wilson
+from ...neighbours.knn import Knn, NeighbourVote
+from ...words import counted, figures_apart, listed, tally
+from ..frame import Frame, Lines, Mark, Role, Table, crosses, rings
+from ..sketch import Sketch
+from ..timeline import Phase
+from .ballot import distances_of, tie_remark, yes_or_no
+from .reduction import ReducerNarrator
+
+PART_ROLES = (Role.CANDIDATE, Role.ACTIVE, Role.BEST)
+KEY_TESTS = 2
+MARK = "    if it is outvoted: mark it"
+
+
+class PassRecord:
+    """One pass, worked out again from the editor's small record."""
+
+    def __init__(self, narrator: "EditingNarrator", number: int) -> None:
+        record, self.number, self.training = narrator.record, number, narrator.training
+        self.alive, self.facts = record.before(number), record.passes[number - 1]
+        self.parts, self.pairs = narrator.arrangement(number)
+        self.tested = np.concatenate([tested for tested, _ in self.pairs])
+        spared = self.facts.spared
+        self.is_marked = record.gone_in[self.tested] == number if spared is None else np.isin(self.tested, spared)
+        self._k, self._voters = record.k, lru_cache(3)(lambda pair: Voters(self.training, self.pairs[pair][1]))
+        self.rule = lru_cache(3)(
+            lambda pair: NeighbourVote(self.training.subset(self.pairs[pair][1]), Knn(k=record.k, ties="reject"))
+        )
+
+    def pair_of(self, turn: int) -> int:
+        return int(np.searchsorted(np.cumsum([len(tested) for tested, _ in self.pairs]), turn, "right"))
+
+    def nearest(self, turn: int, more: int = 0) -> Best:
+        found = self._voters(self.pair_of(turn)).nearest(self.tested[turn : turn + 1], self._k + more)
+        return Best(found.rows[0], found.keys[0])
+
+
+class EditingNarrator(ReducerNarrator[Edited]):
+    """Its pseudocode has a line each for the set-up, the test, the mark and the deletion."""
+
+    opening: str
+    every_k = False
+
+    def __init__(self, record: Edited, sketch: Sketch) -> None:
+        super().__init__(record, sketch)
+        self._pass = lru_cache(maxsize=2)(partial(PassRecord, self))
+
+    def arrangement(self, number: int) -> tuple[list[Array], list[tuple[Array, Array]]]:
+        """A pass's parts, and each set of tested points with the points that vote on them."""
+        alive = self.record.before(number)
+        return [], [(alive, alive)]
+
+    def survivors(self, moment: int) -> Array:
+        return self.record.before(moment)
+
+    def fitting(self) -> Iterable[Phase]:
+        for number, facts in enumerate(self.record.passes, start=1):
+            yield Phase(facts.tested + 2, partial(self._step, number), partial(self._keys, number))
+
+    def _keys(self, number: int) -> list[int]:
+        return [0, *(np.flatnonzero(self._pass(number).is_marked)[:KEY_TESTS] + 1)]
+
+    def _step(self, number: int, step: int) -> Frame:
+        now = self._pass(number)
+        return (
+            self._deletion(now) if step > len(now.tested) else self._test(now, step - 1) if step else self._split(now)
+        )
+
+    def _voting_map(self, now: PassRecord, pair: int) -> dict[str, Any]:
+        """Once the points are split, the regions are those of the part that votes."""
+        return {"backdrop": self.sketch.backdrop(now.rule(pair))} if now.parts else {}
+
+    def _split(self, now: PassRecord) -> Frame:
+        sizes = listed(f"{len(part):,}" for part in now.parts) if now.parts else ""
+        caption = self.opening.format(total=counted(len(now.alive), "point"), sizes=sizes)
+        marks = tuple(
+            rings(self.sketch.at(part), PART_ROLES[place], f"part {place + 1}", size=1.7)
+            for place, part in enumerate(now.parts)
+        )
+        more = self._voting_map(now, 0)
+        if len(now.parts) == 2:  # one glance tells the pale voters from the ringed points that are tested
+            marks, more = marks[1:], more | {"focus": self.training.mask(now.parts[1])}
+        return self.frame(now.number, f"Pass {now.number}: {caption}", 0, marks=marks, **more)
+
+    def reason(self, now: PassRecord, turn: int, nearest: Array) -> tuple[str, int]:
+        """Why a point is marked or not, and how many neighbours that turns on."""
+        training, point = self.training, now.tested[turn : turn + 1]
+        outvoted_by = int(marks_from(training, point, nearest[None], self.every_k)[0])
+        if self.every_k and not outvoted_by and len(nearest) > 1:
+            return f"its class leads or shares the lead for every k from 1 to {len(nearest)}", len(nearest)
+        voters = nearest[: outvoted_by or None]
+        among = f" in part {self.voting_part(now.pair_of(turn))}" if now.parts else ""
+        if len(voters) == 1:
+            return f"its nearest{among} is {self.sketch.named(voters[0])}", 1
+        votes = np.bincount(training.labels[voters], minlength=len(training.classes))
+        shared = ", and a shared lead is enough" if (votes == votes.max()).sum() > 1 and not outvoted_by else ""
+        return f"its {len(voters)} nearest{among} vote {tally(training.classes, votes, 'for')}{shared}", len(voters)
+
+    def voting_part(self, pair: int) -> int:
+        return 1
+
+    def _test(self, now: PassRecord, turn: int) -> Frame:
+        sketch, training, point, is_marked = self.sketch, self.training, now.tested[turn], bool(now.is_marked[turn])
+        ranked, nearest, pair = now.nearest(turn, more=1), now.nearest(turn), now.pair_of(turn)
+        reason, deciding = self.reason(now, turn, nearest.rows)
+        verdict = "It is marked for deletion." if is_marked else "It stays."
+        marked, at, ends = now.tested[: turn + 1][now.is_marked[: turn + 1]], sketch.at(point), sketch.at(nearest.rows)
+        ring = rings(at, Role.ACTIVE, "tested", size=2.6)
+        marks: tuple[Mark, ...] = (
+            Lines(sketch.balls(training.points[point], np.sqrt(nearest.keys[-1:])), Role.CANDIDATE),
+            Lines(spokes(at, ends), Role.CANDIDATE),
+            rings(ends, Role.CANDIDATE, "neighbour"),
+            crosses(sketch.at(marked), name="marked"),
+            ring,
+        )
+        distances = figures_apart(*distances_of(sketch, nearest.keys[:40]))
+        rows = tuple(
+            (str(training.rows[voter]), distance, training.data.classes[training.labels[voter]])
+            for voter, distance in zip(nearest.rows, distances, strict=False)
+        )
+        return self.frame(
+            now.number,
+            f"Test {sketch.named(point)}: {reason}. {verdict}{tie_remark(sketch, ranked, deciding - 1)}",
+            2 if is_marked else 1,
+            counters=(("Pass", str(now.number)), ("Marked", f"{len(marked):,}")),
+            marks=marks,
+            focus=training.mask(np.append(now.pairs[pair][1], point)) if now.parts else None,
+            panels=(
+                Table("Its neighbours", ("Point", "Distance", "Class"), rows, weight=min(1, (len(rows) + 2) / 6.5)),
+            ),
+            question=yes_or_no(f"Is {sketch.named(point)} marked for deletion?", is_marked, (ring,)),
+            **self._voting_map(now, pair),
+        )
+
+    def _deletion(self, now: PassRecord) -> Frame:
+        marked, untested = now.tested[now.is_marked], len(now.alive) - len(now.tested)
+        left = len(now.tested) - len(marked)
+        caption = f"Pass {now.number} deletes {counted(len(marked), 'marked point')}"
+        caption += f" and the {untested:,} of part 1" if untested else ""
+        caption += f", leaving {left:,}." + (f" That erases {now.facts.erased}." if now.facts.erased else "")
+        if now.facts.spared is not None:
+            caption = (
+                f"Pass {now.number} would leave only {counted(left, 'point')} for k = {self.record.k}, "
+                "so editing stops and deletes nothing."
+            )
+        return self.frame(now.number + 1, caption, 3, marks=(crosses(self.sketch.at(marked), name="marked"),))
+
+
+class HoldoutNarrator(EditingNarrator):
+    code = (
+        "for each round: split into parts 1, 2",
+        "  classify each of part 2 by part 1",
+        MARK,
+        "  delete the marked, and all of part 1",
+    )
+    opening = "the {total} are shuffled into two parts of {sizes}. Part 1 (pale, with its regions) classifies part 2."
+
+    def arrangement(self, number: int) -> tuple[list[Array], list[tuple[Array, Array]]]:
+        second, first = self.record.parts(number, 2)
+        return [first, second], [(second, first)]
+
+
+class MultieditNarrator(EditingNarrator):
+    code = (
+        "shuffle; split into three parts",
+        "classify each part by the next",
+        MARK,
+        "delete the marked points",
+        "repeat until 5 passes delete none",
+    )
+    opening = (
+        "the {total} are shuffled into parts of {sizes}. Part 2 classifies part 1, 3 classifies 2, and 1 classifies 3."
+    )
+
+    def arrangement(self, number: int) -> tuple[list[Array], list[tuple[Array, Array]]]:
+        parts = self.record.parts(number, PARTS)
+        return parts, [(part, parts[next_part(place)]) for place, part in enumerate(parts)]
+
+    def voting_part(self, pair: int) -> int:
+        return next_part(pair) + 1
+
+
+class WilsonNarrator(EditingNarrator):
+    opening = "each of the {total} is tested against its nearest neighbours. Deleting waits until all are tested."
+
+    def __init__(self, record: Edited, sketch: Sketch) -> None:
+        super().__init__(record, sketch)
+        assert isinstance(record.editor, Wilson)
+        self.every_k = record.editor.variant == "all-k"
+        self.code = (
+            "hold the set fixed",
+            "for each point, find its k nearest",
+            "    if any first j outvote it: mark it" if self.every_k else MARK,
+            "delete the marked points",
+            *["repeat until a pass deletes none"] * (record.editor.variant == "repeated"),
+        )
+
+
+class TomekNarrator(EditingNarrator):
+    code = (
+        "hold the set fixed",
+        "for each point, find its nearest",
+        "    if mutual, of another class: mark",
+        "delete the marked points",
+    )
+    opening = "look among the {total} for pairs that are each other's nearest but differ in class."
+
+    def reason(self, now: PassRecord, turn: int, nearest: Array) -> tuple[str, int]:
+        reason, labels = f"its nearest is {self.sketch.named(nearest[0])}", self.training.labels
+        if labels[nearest[0]] == labels[turn]:
+            return f"{reason}, of the same class", 1
+        if now.is_marked[turn]:
+            return f"{reason}, and they are each other's nearest: a Tomek link", 1
+        return f"{reason}, but that point's nearest is {self.sketch.named(now.nearest(nearest[0]).rows[0])}", 1

@@ -1,0 +1,65 @@
+"""The steps of Hart's rule: one for each point that is stored."""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
+
+import numpy as np
+
+from ...arrays import Array
+from ...geometry import spokes
+from ...neighbours.best import Best
+from ...neighbours.condensing.hart import Condensed
+from ...neighbours.index import NeighbourIndex
+from ...words import counted
+from ..frame import Frame, Lines, Role, rings
+from ..timeline import Phase
+from .ballot import tie_remark, which_point
+from .reduction import ReducerNarrator
+
+
+class HartNarrator(ReducerNarrator[Condensed]):
+    code = (
+        "store the first point",
+        "scan the points not yet stored:",
+        "    if the store gets it wrong: store it",
+        "repeat until a scan stores none",
+    )
+
+    @cached_property
+    def _stored(self) -> Array:
+        return np.concatenate([[0], *self.record.scans])
+
+    def survivors(self, moment: int) -> Array:
+        return np.sort(self._stored[:moment])
+
+    def fitting(self) -> Iterable[Phase]:
+        marks = (rings(self.sketch.at(0), Role.ACTIVE, "just stored", size=2.6),)
+        yield Phase(1, lambda _: self.frame(1, f"The store starts with {self.sketch.named(0)}.", 0, marks=marks))
+        size = 1
+        for number, stored in enumerate(self.record.scans, start=1):
+            yield Phase(len(stored) + 1, partial(self._step, number, size), partial(range, min(2, len(stored))))
+            size += len(stored)
+
+    def _step(self, number: int, size: int, step: int) -> Frame:
+        sketch, scan, points = self.sketch, self.record.scans[number - 1], self.training.points
+        if step == len(scan):
+            outcome = "The store has changed, so scan again." if step else "The store is complete."
+            return self.frame(size + step, f"Scan {number} stored {counted(step, 'point')}. {outcome}", 3)
+        point, store = scan[step], self.survivors(size + step)
+        nearest, distance = self.record.misled_by[point], sketch.distance(np.sqrt(self.record.keys[point]))
+        two = NeighbourIndex(points[store]).nearest(points[[point]], 2)
+        caption = (
+            f"Scan {number} reaches {sketch.named(point)}. The nearest in the store, {distance} away, is "
+            f"{sketch.named(nearest)}: the wrong class, so the point is stored."
+            f"{tie_remark(sketch, Best(store[two.rows[0]], two.keys[0]), 0)}"
+        )
+        marks = (
+            Lines(spokes(sketch.at(point), sketch.at(nearest)), Role.WRONG),
+            rings(sketch.at(nearest), Role.WRONG, "nearest stored"),
+            rings(sketch.at(point), Role.ACTIVE, "just stored", size=2.6),
+        )
+        ahead = np.setdiff1d(np.arange(scan[step - 1] + 1 if step else 0, len(points)), store)
+        place = int(np.searchsorted(ahead, point))
+        options = ahead[max(place - point % 4, 0) :][:4]
+        question = which_point(sketch, "The scan goes on in order of row. Which point is stored next?", options, point)
+        return self.frame(size + step + 1, caption, 2, marks=marks, question=question)

@@ -1,0 +1,210 @@
+"""The steps of the kd-tree: building it, then one query's way down and back up."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array, runs
+from ...geometry import spokes
+from ...neighbours.search.kd_tree import NONE, KdSearch
+from ...neighbours.search.log import ENTER, MEASURE, OPEN, PRUNE
+from ...words import coordinate, counted, figures_such_that, place
+from ..diagram import TreeView
+from ..frame import Areas, Frame, Lines, Mark, Question, Role, rings
+from ..timeline import Phase
+from .ballot import which_point, yes_or_no
+from .cells import box_outlines, cut_lines
+from .knn import VoteNarrator
+from .searching import Replay
+
+BUILD_CODE = (
+    "take the features in turn, by depth",
+    "sort the node's points by its feature",
+    "the upper median stays at the node",
+    "those before go left, the rest right",
+)
+CODE = (
+    "go down to a leaf, on q's side",
+    "back up; at each node:",
+    "    measure its point; update B",
+    "    if its line is within B of q:",
+    "        search the other side too",
+    "the k best vote",
+)
+LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "measured", Role.PRUNED: "skipped"}
+MOST_CUTS = 1_000
+Told = tuple[int, str, list[Mark], Question | None]
+
+
+class KdTreeNarrator(VoteNarrator[KdSearch]):
+    def _cells(self, some: Array) -> tuple[Array, Array]:
+        """The corners of some nodes' cells, which are open to the outside."""
+        nodes, points = self.record.nodes, self.training.points
+        low, high = (np.full((len(some), points.shape[1]), end) for end in (-np.inf, np.inf))
+        which, below = np.arange(len(some)), some
+        while len(which := which[below > 0]):
+            below = below[below > 0]
+            above = nodes.parent[below]
+            at, is_left = (which, nodes.feature[above]), nodes.left[above] == below
+            value = points[nodes.point[above], nodes.feature[above]]
+            high[at] = np.where(is_left, np.minimum(high[at], value), high[at])
+            low[at] = np.where(is_left, low[at], np.maximum(low[at], value))
+            below = above
+        return low, high
+
+    def _lines(self, some: Array) -> Array:
+        nodes = self.record.nodes
+        values = self.training.points[nodes.point[some], nodes.feature[some]]
+        return cut_lines(self.sketch, *self._cells(some), nodes.feature[some], values)
+
+    @cached_property
+    def _all_lines(self) -> Mark:
+        return Lines(self._lines(np.arange(min(len(self.training), MOST_CUTS))), Role.CONTEXT)
+
+    def _cell(self, node: int, role: Role, name: str = "") -> Mark:
+        return Areas(box_outlines(self.sketch, *self._cells(np.array([node]))), role, name=name)
+
+    def _held(self, node: int) -> str:
+        """A node goes by its point's coordinates, as in the textbook, while they are few."""
+        point = self.record.nodes.point[node]
+        is_short = len(self.sketch.features) <= 3
+        return f"point {self.training.rows[point]}" + (f" at {place(self.training.given[point])}" if is_short else "")
+
+    def _split(self, node: int) -> tuple[str, float]:
+        feature = self.record.nodes.feature[node]
+        return self.training.data.features[feature], self.training.given[self.record.nodes.point[node], feature]
+
+    def _view(self, built: int, role: Callable[[int], Role]) -> TreeView:
+        nodes, training = self.record.nodes, self.training
+
+        def children(node: int) -> list[int]:
+            return [child for child in (nodes.left[node], nodes.right[node]) if NONE < child < built]
+
+        def describe(node: int) -> tuple[str, tuple[Mark, ...]]:
+            ring = rings(self.sketch.at(nodes.point[node]), Role.REFERENCE)
+            return f"{self._held(node).capitalize()}, by {self._split(node)[0]}", (
+                self._cell(node, Role.REFERENCE),
+                ring,
+            )
+
+        def child_at(node: int, xy: Array) -> int | None:
+            feature = nodes.feature[node]
+            is_right = self.sketch.measured(xy)[feature] >= training.points[nodes.point[node], feature]
+            child = (nodes.right if is_right else nodes.left)[node]
+            return int(child) if NONE < child < built else None
+
+        def name(node: int) -> str:
+            point = nodes.point[node]
+            coordinates = place(training.given[point])
+            return coordinates if len(coordinates) <= 12 and len(training) <= 15 else str(training.rows[point])
+
+        return TreeView(
+            "kd-tree", children, nodes.parent, lambda node: (role(node), None), LEGEND, describe, child_at, name
+        )
+
+    def fitting(self) -> Iterable[Phase]:
+        return [Phase(len(self.training), self._building, lambda: range(min(3, len(self.training))))]
+
+    def _building(self, node: int) -> Frame:
+        nodes, (name, value) = self.record.nodes, self._split(node)
+        members, point = nodes.order[nodes.start[node] : nodes.stop[node]], nodes.point[node]
+        left, question = len(members) // 2, None
+        caption = f"This cell holds only {self._held(node)}, which is a leaf."
+        if left:
+            caption = (
+                f"Sort these {counted(len(members), 'point')} by {name}. The upper median is {self._held(node)}, "
+                f"so cut at {name} = {coordinate(value)}: {left:,} go left and {len(members) - left - 1:,} right."
+            )
+            text = f"The next cell is cut by {name}. Which point goes at its node?"
+            by_value = members[np.argsort(self.training.points[members, nodes.feature[node]], kind="stable")]
+            options = np.append(by_value[max(left - 2, 0) : left + 2], point)
+            question = which_point(self.sketch, text, options, point, (self._cell(node, Role.ACTIVE),))
+        marks = (
+            Lines(self._lines(np.arange(min(node, MOST_CUTS))), Role.CONTEXT),
+            self._cell(node, Role.ACTIVE, "cell"),
+            Lines(self._lines(np.array([node])), Role.ACTIVE, name="its line"),
+            rings(self.sketch.at(point), Role.ACTIVE),
+        )
+        view = self._view(node + 1, lambda each: Role.ACTIVE if each == node else Role.CONTEXT)
+        return Frame(
+            caption,
+            code=BUILD_CODE,
+            line=2,
+            marks=marks,
+            focus=self.training.mask(members),
+            panels=(view.chart(node),),
+            question=question,
+        )
+
+    def answering(self, query: Array) -> Iterable[Phase]:
+        replay = Replay(self.record, self.sketch, query)
+        shown, keys = np.arange(len(replay)), replay.acts != ENTER
+        return [replay.phase(shown, lambda at: self._step(replay, at), lambda: self._step(replay, len(replay)), keys)]
+
+    def _step(self, replay: Replay, event: int) -> Frame:
+        nodes, ballot, is_over = self.record.nodes, replay.ballot, event == len(replay)
+        event -= is_over
+        measured, gone = (
+            set(replay.nodes[replay.so_far(event, MEASURE)].tolist()),
+            replay.points[replay.so_far(event, PRUNE)],
+        )
+        skipped, current = set(gone.tolist()), None if is_over else int(replay.nodes[event])
+
+        def role(node: int) -> Role:
+            if node == current or node in measured:
+                return Role.ACTIVE if node == current else Role.CANDIDATE
+            while node > 0 and node not in skipped:
+                node = nodes.parent[node]
+            return Role.PRUNED if node else Role.CONTEXT
+
+        chart = self._view(len(self.training), role).chart(current, sorted(measured))
+        marks = [self._all_lines, Areas(box_outlines(self.sketch, *self._cells(gone)), Role.PRUNED, name="skipped")]
+        if is_over:
+            marks += ballot.marks(ballot.k)
+            caption, panels = f"{ballot.verdict} {replay.cost}", (chart, ballot.table(ballot.k))
+            frame = replay.frame(event, caption, CODE, len(CODE) - 1, marks, panels, ballot.question())
+        else:
+            tell = {ENTER: self._going_down, MEASURE: self._measuring}.get(replay.acts[event], self._other_side)
+            line, caption, own, question = tell(replay, event)
+            frame = replay.frame(
+                event, caption, CODE, line, marks + own + replay.bound_marks(event), (chart,), question
+            )
+        return replace(
+            frame, focus=~self.training.mask(nodes.order[runs(nodes.start[gone], nodes.stop[gone] - nodes.start[gone])])
+        )
+
+    def _line_marks(self, node: int) -> list[Mark]:
+        point = self.sketch.at(self.record.nodes.point[node])
+        return [Lines(self._lines(np.array([node])), Role.ACTIVE, name="its line"), rings(point, Role.ACTIVE)]
+
+    def _going_down(self, replay: Replay, event: int) -> Told:
+        nodes, node, child = self.record.nodes, replay.nodes[event], replay.points[event]
+        (name, value), is_right, marks = self._split(node), child == nodes.right[node], self._line_marks(node)
+        at = f"At {self._held(node)}"
+        if nodes.right[node] == NONE:
+            return 0, f"{at} there is only a left side: go down to {self._held(child)}.", marks, None
+        own, line = figures_such_that(lambda a, b: (a >= b) == is_right, replay.query[nodes.feature[node]], value)
+        caption = f"{at}, q has {name} = {own} {'≥' if is_right else '<'} {line}: go {'right' if is_right else 'left'}"
+        question = Question(f"{at}, which way does q go?", ("Left", "Right"), int(is_right), marks=tuple(marks))
+        return 0, f"{caption}, to {self._held(child)}.", marks, question
+
+    def _measuring(self, replay: Replay, event: int) -> Told:
+        caption, marks, question = replay.measuring(event)
+        is_leaf = self.record.nodes.left[replay.nodes[event]] == NONE
+        return 2, f"{'This is a leaf' if is_leaf else 'Back up'}. {caption}", marks, question
+
+    def _other_side(self, replay: Replay, event: int) -> Told:
+        node, is_open = replay.nodes[event], replay.acts[event] == OPEN
+        (name, value), foot = self._split(node), replay.query.copy()
+        foot[self.record.nodes.feature[node]] = value
+        away, bound = figures_such_that(lambda a, b: (a <= b) == is_open, replay.distances[event], replay.bounds[event])
+        to_line = Lines(spokes(replay.ballot.at, self.sketch.plane.project(foot)), Role.ACTIVE, dashed=True)
+        marks, line = [*self._line_marks(node), to_line], f"The line {name} = {coordinate(value)}"
+        outcome = "The other side may hold a nearer point: search it" if is_open else "Skip the other side"
+        question = yes_or_no(
+            f"{line} is {away} from q, and B = {bound}. Is its other side searched?", is_open, tuple(marks)
+        )
+        caption = f"{line} has a distance from q of {away} {'≤' if is_open else '>'} B = {bound}. {outcome}."
+        return 4 if is_open else 3, caption, marks, question

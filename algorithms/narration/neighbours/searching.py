@@ -1,0 +1,119 @@
+"""What the steps of the three searches share: reading the log, and the marks for the bound B."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Array
+from ...geometry import Extent, extent_around, spokes
+from ...neighbours.search.log import MEASURE, TreeSearch
+from ...words import figure, figures_apart
+from ..frame import Frame, Lines, Mark, Panel, Question, Role, Texts, rings
+from ..sketch import Sketch
+from ..timeline import Phase
+from .ballot import Ballot
+
+
+class Replay:
+    """One query's log. Distances and bounds are as the user knows them."""
+
+    def __init__(self, model: TreeSearch, sketch: Sketch, query: Array, counts: tuple[int, ...] = (MEASURE,)) -> None:
+        self.model, self.sketch, self.query, self._counts = model, sketch, query, counts
+        self.ballot = Ballot(model, sketch, query)
+        log = model.events(query)
+        self.acts, self.nodes, self.points = log["act"], log["node"], log["point"]
+        self.distances, self.bounds = sketch.length(log["distance"]), sketch.length(log["bound"])
+        self.radii = log["bound"]
+        """The bounds in the method's units."""
+
+    def __len__(self) -> int:
+        return len(self.acts)
+
+    def so_far(self, event: int, *acts: int) -> Array:
+        """The events of some kinds, up to and including one."""
+        return np.flatnonzero(np.isin(self.acts[: event + 1], acts))
+
+    def bound_before(self, event: int) -> float:
+        return self.bounds[event - 1] if event else np.inf
+
+    def best(self, event: int) -> Array:
+        measured = self.so_far(event, MEASURE)
+        return self.points[measured[np.lexsort((self.points[measured], self.distances[measured]))[: self.model.k]]]
+
+    @cached_property
+    def _uncounted(self) -> int:
+        """Distances that come before the first move."""
+        return self.ballot.computed - len(self.so_far(len(self), *self._counts))
+
+    def bound_marks(self, event: int) -> list[Mark]:
+        at = self.ballot.at
+        marks: list[Mark] = [
+            rings(self.sketch.at(self.best(event)), Role.BEST, "best so far"),
+            Texts(at[None], texts=("q",)),
+        ]
+        if 0 < self.radii[event] < np.inf:
+            ball = self.ballot.ball(self.radii[event])
+            marks += [Lines(ball, Role.BEST, name="bound B"), *labelled(at, ball[len(ball) * 5 // 8], "B", Role.BEST)]
+        return marks
+
+    def frame(
+        self,
+        event: int,
+        caption: str,
+        code: tuple[str, ...],
+        line: int,
+        marks: Iterable[Mark],
+        panels: tuple[Panel, ...],
+        question: Question | None = None,
+    ) -> Frame:
+        computed = self._uncounted + len(self.so_far(event, *self._counts))
+        counters = ("B", figure(self.bounds[event])), ("Distances", f"{computed:,}")
+        return Frame(
+            caption,
+            code=code,
+            line=line,
+            counters=(*counters, ("Brute force", f"{len(self.model.training):,}")),
+            marks=tuple(marks),
+            backdrop=self.sketch.backdrop(self.model),
+            panels=panels,
+            question=question,
+            close_up=self._close_up(event),
+        )
+
+    def _close_up(self, event: int) -> Extent | None:
+        if not 0 < self.radii[event] < np.inf:
+            return None
+        return extent_around(self.ballot.ball(self.radii[event]), margin=0.75)
+
+    def measuring(self, event: int) -> tuple[str, list[Mark], Question]:
+        """The caption, marks and question of a MEASURE event."""
+        point, before, after = self.points[event], self.bound_before(event), self.bounds[event]
+        name, at, others = self.sketch.named(point), self.sketch.at(point), self.best(event - 1)
+        distance, old, new = figures_apart(self.distances[event], before, after)
+        change = f"The bound B falls to {new}" if after < before else f"The bound B stays at {old}"
+        if self.distances[event] == before and len(others) == self.model.k:
+            rows = self.model.training.rows[[others[-1], point]]
+            change += f". Points {rows[0]} and {rows[1]} are at equal distances, so the earlier row, {rows.min()}, wins"
+        marks: list[Mark] = [Lines(spokes(self.ballot.at, at), Role.ACTIVE), rings(at, Role.ACTIVE)]
+        question = Question(
+            f"Next, {name} is measured. Does the bound B fall?", ("Yes", "No"), int(after >= before), marks=(marks[1],)
+        )
+        return f"Measure {name}: it is {distance} from q. {change}.", marks, question
+
+    @property
+    def cost(self) -> str:
+        return f"That took {self.ballot.computed:,} distances; brute force takes {len(self.model.training):,}."
+
+    def phase(self, shown: Array, draw: Callable[[int], Frame], end: Callable[[], Frame], keys: Array) -> Phase:
+        """A step for each of the `shown` events, and one for the vote. `keys` says which events are worth a slide."""
+        return Phase(
+            len(shown) + 1,
+            lambda step: draw(int(shown[step])) if step < len(shown) else end(),
+            lambda: [0, *np.flatnonzero(keys[shown])],
+        )
+
+
+def labelled(start: Array, end: Array, letter: str, role: Role, dashed: bool = False) -> list[Mark]:
+    """A segment with its letter at the middle."""
+    return [Lines(spokes(start, end), role, dashed=dashed), Texts(((start + end) / 2)[None], role, texts=(letter,))]

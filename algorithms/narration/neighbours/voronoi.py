@@ -1,0 +1,73 @@
+"""The steps of Voronoi and Gabriel condensing."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...arrays import Array, evenly
+from ...neighbours.condensing.voronoi import Graph
+from ...words import counted
+from ..frame import Frame, Lines, Mark, Role, rings
+from ..sketch import Sketch
+from ..timeline import Phase
+from .ballot import yes_or_no
+from .reduction import ReducerNarrator
+
+CODE = (
+    "join points whose cells touch",
+    "Gabriel: drop edges with a point",
+    "    inside the circle across them",
+    "find the edges that join two classes",
+    "keep their ends; delete the rest",
+)
+
+
+class VoronoiNarrator(ReducerNarrator[Graph]):
+    def __init__(self, record: Graph, sketch: Sketch) -> None:
+        super().__init__(record, sketch)
+        is_gabriel = record.intruders is not None
+        self.intruders = np.full(len(record.edges), -1) if record.intruders is None else record.intruders
+        self.code, dropped = CODE if is_gabriel else (CODE[0], *CODE[3:]), np.flatnonzero(self.intruders >= 0)
+        self.examples = dropped[evenly(len(dropped), 3)]
+        self.closing = 1 + (len(self.examples) + 1) * is_gabriel
+
+    def survivors(self, moment: bool) -> Array:
+        return self.record.kept if moment else np.arange(len(self.training))
+
+    def fitting(self) -> Iterable[Phase]:
+        return [Phase(self.closing + 2, self._step, lambda: (0, 1, self.closing - 1, self.closing))]
+
+    def _step(self, step: int) -> Frame:
+        sketch, edges, crossing, question = self.sketch, self.record.edges, self.record.crossing, None
+        shown = edges if step <= len(self.examples) else edges[self.intruders < 0]
+        marks: list[Mark] = [Lines(sketch.at(shown), Role.CONTEXT, name="graph")]
+        if step == 0:
+            line, caption = 0, f"The Delaunay graph joins points whose 1-NN cells touch: {counted(len(edges), 'edge')}."
+        elif step <= len(self.examples):
+            edge, intruder = edges[self.examples[step - 1]], self.intruders[self.examples[step - 1]]
+            name, ends = f"the edge from {sketch.named(edge[0])} to {sketch.named(edge[1])}", self.training.points[edge]
+            line, caption = 1, f"The circle across {name} holds {sketch.named(intruder)}, so that edge is dropped."
+            circle = sketch.balls(ends.mean(axis=0), [np.linalg.norm(ends[0] - ends[1]) / 2])
+            marks += [
+                Lines(sketch.at(edge), Role.WRONG, name="edge"),
+                Lines(circle, Role.ACTIVE, name="its circle"),
+                rings(sketch.at(intruder), Role.WRONG, "inside"),
+            ]
+        elif step < self.closing:
+            dropped = len(edges) - len(shown)
+            line, caption = 1, f"With {dropped:,} dropped, the Gabriel graph has {counted(len(shown), 'edge')}."
+        else:
+            marks.append(Lines(sketch.at(edges[crossing]), Role.ACTIVE, name="joins two classes"))
+            line = len(self.code) - 2 + step - self.closing
+            caption = f"Of the {counted(len(shown), 'edge')}, {int(crossing.sum()):,} join points of different classes."
+            if step == self.closing:
+                point = len(self.training) // 2
+                ring = rings(sketch.at(point), Role.ACTIVE, size=2.6)
+                question = yes_or_no(f"Will {sketch.named(point)} be kept?", point in self.record.kept, (ring,))
+            else:
+                del marks[0]
+                caption = (
+                    f"Only their ends shape the boundary: keep those {len(self.record.kept):,} and delete the rest."
+                )
+                caption = caption if crossing.any() else "There is no boundary, so one point is enough."
+        return self.frame(step > self.closing, caption, line, marks=tuple(marks), question=question)

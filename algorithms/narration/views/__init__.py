@@ -1,0 +1,1 @@
+"""Timelines about an idea, which take the place of the pipeline's steps."""

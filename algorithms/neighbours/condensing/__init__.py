@@ -1,0 +1,1 @@
+"""Condensing: keep only the points that 1-NN needs."""

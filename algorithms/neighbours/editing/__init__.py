@@ -1,0 +1,1 @@
+"""Editing: delete the points that their neighbours would misclassify."""

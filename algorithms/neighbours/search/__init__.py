@@ -1,0 +1,1 @@
+"""Ways to find the neighbours without measuring the distance to every point."""
