@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import resources
-from algorithms.data.dataset import Dataset
+from algorithms.data.dataset import Dataset, as_points, encode
 from algorithms.data.samples import SAMPLES, Ripley, parse_sample
 from algorithms.errors import InputError
 from algorithms.tables.cells import read_bytes, read_cells
@@ -46,7 +46,9 @@ def sample_data(text: str) -> Dataset:
     if name in resources.DATA:
         if settings:
             raise InputError(f"{name} is real data and has no parameters")
-        return read_table(resources.DATA[name].path.read_text("utf-8")).data
+        header, *rows = (line.split(",") for line in resources.DATA[name].path.read_text("utf-8").splitlines())
+        labels, classes = encode(row[-1] for row in rows)
+        return Dataset(as_points([row[:-1] for row in rows], features=None), labels, tuple(classes), tuple(header[:-1]))
     try:
         return parse_sample(text).dataset()
     except InputError as error:
