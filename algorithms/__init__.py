@@ -14,7 +14,7 @@ from .neighbours.knn import Knn
 from .neighbours.search.approximate import Approximate
 from .neighbours.search.branch_and_bound import BranchAndBound
 from .neighbours.search.kd_tree import KdTree
-from .pipeline import fit
+from .pipeline import cross_validate, fit
 from .registry import STAGES, parse_stage
 from .stage import TIE, TOO_FAR
 from .trees.annealing import AnnealedTree
@@ -44,6 +44,7 @@ __all__ = [
     "Tomek",
     "Voronoi",
     "Wilson",
+    "cross_validate",
     "fit",
     "knn_limits",
     "parse_stage",

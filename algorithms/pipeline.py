@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from .arrays import Array
 from .data.dataset import MAX_CLASSES, Dataset, as_points, encode, feature_names
 from .errors import InputError
+from .evaluation.cross_validation import FOLDS, CrossValidation, cross_validation
 from .model import Model, Pipeline, fitting
 from .neighbours.knn import Knn
 from .registry import parse_stage
@@ -54,3 +55,16 @@ def fit(
     """Fits a pipeline to points shaped [n, features]. One that ends in a reducer is classified by 1-NN."""
     pipeline, (data, classes) = as_pipeline(stages), as_dataset(points, labels)
     return replace(drain(fitting(data, pipeline, standardise)), classes=classes)
+
+
+def cross_validate(
+    points: ArrayLike,
+    labels: Sequence[Hashable] | Array,
+    *stages: str | Stage,
+    folds: int = FOLDS,
+    seed: int = 0,
+    standardise: bool = False,
+) -> CrossValidation:
+    """Stratified cross-validation of a whole pipeline. As many folds as points is leave-one-out."""
+    pipeline, (data, classes) = as_pipeline(stages), as_dataset(points, labels)
+    return replace(drain(cross_validation(data, pipeline, standardise, folds, seed)), classes=classes)
