@@ -162,11 +162,11 @@ def narrow(
         x, y, inside = x + is_in * cloud.x[point], y + is_in * cloud.y[point], inside + is_in
     x, y, floor = x / inside, y / inside, cloud.relative * reach_of(cloud, tile) + cloud.absolute
 
-    upper, lower = 0.0, np.inf if inside == wanted else -np.inf
+    upper, lower, is_level = 0.0, np.inf, inside > wanted
     for at in range(count):
         margin = margins[at] = margin_of(cloud, tile, np.uint64(members[at]), keys[at], x, y, floor)  # type: ignore[arg-type]
         upper = max(upper, keys[at] + margin if keys[at] <= last_in else 0.0)
-        lower = min(lower, np.inf if keys[at] <= last_in else keys[at] - margin)
+        lower = min(lower, keys[at] - margin if (keys[at] > last_in) | (is_level & (keys[at] == last_in)) else np.inf)
 
     keeping, banking, widest = 0, 0, 0.0
     for at in range(count):

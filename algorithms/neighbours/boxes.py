@@ -118,6 +118,12 @@ def regroup(boxes: Boxes, at: int, group: int, path: Array) -> None:
 def find_nearest(boxes: Boxes, query: Array, metric: float, groups: int, skip: int, best: Best, stack: Best) -> None:
     """Fills `best` with the nearest points of some groups, leaving out the row `skip`. `stack` is scratch space."""
     forget(best)
+    improve(boxes, query, metric, groups, skip, best, stack)
+
+
+@compiled_step
+def improve(boxes: Boxes, query: Array, metric: float, groups: int, skip: int, best: Best, stack: Best) -> None:
+    """Offers `best` every point that beats its last entry. Of two halves, the nearer is searched first."""
     last, height = len(best.rows) - 1, 1
     stack.rows[0], stack.keys[0] = 0, 0.0
     while height:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..compiled import compiled_step
 from .best import Best, of_query, offer
-from .boxes import EVERY_GROUP, Boxes, boxes_round, find_nearest, new_stack
+from .boxes import EVERY_GROUP, Boxes, boxes_round, improve, new_stack
 from .metrics import EUCLIDEAN, key_between
 
 MOST_FOR_BOXES = 8
@@ -41,7 +41,7 @@ class NeighbourIndex:
         if not best.rows.size:
             return best
         if self._uses_boxes:
-            _in_boxes(self.boxes, queries, self.metric, skip, best, new_stack())
+            _in_boxes(self.points, self.boxes, queries, self.metric, skip, best, new_stack())
             return best
         centre, unit, terms = self._expansion
         with np.errstate(all="ignore"):
@@ -69,9 +69,20 @@ class NeighbourIndex:
 
 
 @compiled_step
-def _in_boxes(boxes: Boxes, queries: Array, metric: float, skip: Array, found: Best, stack: Best) -> None:
+def _in_boxes(
+    points: Array, boxes: Boxes, queries: Array, metric: float, skip: Array, found: Best, stack: Best
+) -> None:
     for at in range(len(queries)):
-        find_nearest(boxes, queries[at], metric, EVERY_GROUP, skip[at], of_query(found, at), stack)
+        best, query = of_query(found, at), queries[at]
+        if at > 0 and skip[at] < 0:  # none of its neighbours can be behind all of the last query's
+            last_key, last_row = -1.0, 0
+            for row in found.rows[at - 1]:
+                key = key_between(points, row, query, metric)
+                if key > last_key or (key == last_key and row > last_row):
+                    last_key, last_row = key, row
+            for rank in range(len(best.rows)):
+                best.keys[rank], best.rows[rank] = last_key, last_row + 1
+        improve(boxes, query, metric, EVERY_GROUP, skip[at], best, stack)
 
 
 @compiled_step
