@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from functools import cache, cached_property, update_wrapper
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -19,14 +20,16 @@ _configuring = threading.Lock()
 def cache_folder() -> Path:
     """Named after all the sources with compiled code, since numba does not notice when a helper's file changes."""
     root = Path(__file__).parent
-    digest = hashlib.sha256(repr((root, __name__, sys.version, os.environ.get("NUMBA_BOUNDSCHECK"))).encode())
+    numba = find_spec("numba")
+    installed = numba and numba.origin and Path(numba.origin).stat().st_mtime
+    digest = hashlib.sha256(repr((root, __name__, installed, sys.version, os.getenv("NUMBA_BOUNDSCHECK"))).encode())
     for path in sorted(root.rglob("*.py")):
         if b"compiled import" in (source := path.read_bytes()) or path.name in ("compiled.py", "stage.py"):
             digest.update(source)
     return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("boundarylab"), digest.hexdigest()[:16])
 
 
-def _can_cache() -> bool:
+def can_cache() -> bool:
     try:
         cache_folder().mkdir(parents=True, exist_ok=True)
     except OSError:
@@ -57,7 +60,7 @@ class Compiled:
     @cached_property
     def dispatcher(self) -> Any:
         """For calls from Python."""
-        return self._dispatcher(cache=_can_cache(), **self._options)
+        return self._dispatcher(cache=can_cache(), **self._options)
 
     @cached_property
     def _inner(self) -> Any:

@@ -1,0 +1,100 @@
+"""The first launch of a version compiles the methods. Other processes do it, since it would hold up the window."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from .compiled import cache_folder, can_cache
+from .registry import STAGES
+from .work import ROUND, Progress, Work
+
+Task = tuple[str, str]
+"""A stage's name, and a part of its work."""
+
+
+def _tasks(names: Iterable[str]) -> list[Task]:
+    return [(name, part) for name in names for part in ("maps", "steps")]
+
+
+def _stamp(task: Task) -> Path:
+    return cache_folder() / "{}-{}.ready".format(*task)
+
+
+class Preparation:
+    """Works through the stages in the background, those that someone is waiting for first."""
+
+    def __init__(self) -> None:
+        is_worthwhile = can_cache() and not os.environ.get("NUMBA_DISABLE_JIT")
+        self._unfinished = [task for task in _tasks(STAGES) if is_worthwhile and not _stamp(task).exists()]
+        self._taken: set[Task] = set()
+        self._awaited: list[Task] = []
+        self._changed = threading.Condition()
+        self._children: list[subprocess.Popen[str]] = []
+        self._workers = [threading.Thread(target=self._work, args=(is_spare,), daemon=True) for is_spare in (0, 1)]
+
+    def is_ready(self, names: Iterable[str]) -> bool:
+        return not any(task in self._unfinished for task in _tasks(names))
+
+    def of(self, names: Iterable[str]) -> Work[None]:
+        """Waits until these stages will run at once."""
+        wanted = _tasks(names)
+        with self._changed:
+            self._awaited = wanted
+            self._changed.notify_all()
+            while self._unfinished and self._workers:
+                self._workers.pop().start()
+        while left := sum(task in self._unfinished for task in wanted):
+            yield Progress(1 - left / len(wanted))
+            with self._changed:
+                self._changed.wait(ROUND)
+
+    def close(self) -> None:
+        with self._changed:
+            self._unfinished = []
+            self._changed.notify_all()
+            for child in self._children:
+                child.kill()
+
+    def _next(self, is_spare: bool) -> Task | None:
+        """The spare worker runs only while someone waits, which otherwise leaves a core to the window."""
+        with self._changed:
+            while free := [task for task in self._unfinished if task not in self._taken]:
+                if task := next((task for task in self._awaited if task in free), None if is_spare else free[0]):
+                    self._taken.add(task)
+                    return task
+                self._changed.wait()
+        return None
+
+    def _work(self, is_spare: bool) -> None:
+        child = None
+        while task := self._next(is_spare):
+            # Whatever goes wrong here, the window can still compile for itself.
+            with suppress(OSError):
+                child = child if child and child.poll() is None else self._start_child()
+                assert child.stdin and child.stdout
+                print(*task, file=child.stdin, flush=True)
+                if child.stdout.readline():
+                    _stamp(task).touch()
+            with self._changed:
+                self._unfinished = [each for each in self._unfinished if each != task]
+                self._changed.notify_all()
+        for each in [child] if child else []:
+            with suppress(OSError):
+                each.communicate()
+
+    def _start_child(self) -> subprocess.Popen[str]:
+        root = Path(__file__).parents[str(__package__).count(".") + 1]
+        command = [sys.executable, "-m", f"{__package__}.exercise"]
+        pipe, hidden = subprocess.PIPE, getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        with self._changed:
+            if not self._unfinished:
+                raise OSError("closed")
+            child = subprocess.Popen(
+                command, cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True, creationflags=hidden
+            )
+            self._children.append(child)
+        return child
