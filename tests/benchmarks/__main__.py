@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Name sections to run only those: make bench ONLY="maps window"."""
+"""Prints the tables of docs/performance.md. Name sections to run only those: make bench ONLY="maps clicks"."""
 
 import sys
 
@@ -6,14 +6,14 @@ from tests.benchmarks import peers, scaling, window
 
 SECTIONS = {
     "maps": peers.maps,
-    "methods": peers.methods,
+    "neighbours": peers.methods,
     "files": peers.files,
-    "window": window.window,
-    "quality": peers.quality,
-    "library": scaling.library_scaling,
-    "clicks": window.window_scaling,
+    "starting": window.starting,
+    "clicks": window.window,
+    "drags": window.drags,
+    "growth": scaling.growth,
+    "awkward": scaling.awkward,
     "commands": scaling.commands,
-    "shapes": scaling.shapes,
 }
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):

@@ -11,11 +11,13 @@ import numpy as np
 from imblearn.under_sampling import CondensedNearestNeighbour, EditedNearestNeighbours
 from pykdtree.kdtree import KDTree
 from scipy.spatial import cKDTree
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.neighbors import KNeighborsClassifier
 
 import algorithms
 from algorithms.data.samples import parse_sample
-from algorithms.geometry import extent_around
+from algorithms.data.slice import Slice
+from algorithms.geometry import Grid, extent_around
+from algorithms.maps.painting import ShareMap
 from algorithms.tables.table import read_table
 from algorithms.work import drain
 from gui.document.outcome import work_out
@@ -24,7 +26,7 @@ from gui.document.viewpoint import fitted
 from gui.figures.options import Style
 from gui.figures.writing import Export
 from tests.benchmarks.timing import best, line, ms, race, race_table, rest, table
-from tests.oracles import pixel_centres
+from tests.oracles import pixel_centres, slice_centres
 
 SIZE = (1024, 1024)
 SEED = 41
@@ -32,7 +34,7 @@ SEED = 41
 
 def drawn(sample, size):
     points, labels = parse_sample(sample).draw(size, "training", SEED)
-    return points, labels, extent_around(points)
+    return points, labels, extent_around(points[:, :2])
 
 
 def mapped(points, labels, extent, stage):
@@ -75,19 +77,10 @@ def maps():
             cells = (f"{ms(ours)} ms, {peer / ours:.1f}×" for ours, peer, _ in cases)
             line(f"{size:,}", classes, *cells, sum(wrong for *_, wrong in cases))
     print(
-        f"\nUp to 2,000 points: geometric mean {np.exp(np.log(ratios[False]).mean()):.1f}× (target 15×), "
-        f"worst {min(ratios[False]):.1f}× (3×)."
+        f"\nUp to 2,000 points: geometric mean {np.exp(np.log(ratios[False]).mean()):.1f}× (target 40×), "
+        f"worst {min(ratios[False]):.1f}× (10×)."
     )
     print(f"At 100,000 points: worst {min(ratios[True]):.1f}× (2×).")
-
-
-def scikit_forest(points, labels, pixels):
-    votes = np.zeros(len(pixels), np.int16)
-    for angle in np.random.default_rng(0).uniform(0, np.pi, 100):
-        turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]], np.float32)
-        tree = DecisionTreeClassifier().fit(points @ turn, labels)
-        votes += tree.predict(pixels @ turn).astype(np.int16)
-    return votes > 50
 
 
 def against(work, ours, peer, **target):
@@ -97,7 +90,7 @@ def against(work, ours, peer, **target):
 
 
 def methods():
-    race_table("Methods")
+    race_table("Nearest neighbours")
     for size in (2000, 100_000):
         points, labels, _ = drawn("two-gaussians", size)
         peer = EditedNearestNeighbours(sampling_strategy="all", kind_sel="mode", n_jobs=-1 if size > 2000 else None)
@@ -113,63 +106,46 @@ def methods():
         "Hart, 2,000 points / imbalanced-learn",
         lambda: algorithms.fit(points, labels, "condense-hart"),
         lambda: peer.fit_resample(points, labels),
-        faster=200,
+        faster=500,
     )
-
-    points, labels, extent = drawn("two-gaussians", 1000)
-    pixels = pixel_centres(extent, SIZE)
-    pixels_alone = best(lambda: cKDTree(points).query(pixels, workers=-1))[0]
-    for name, kind in algorithms.STAGES.items():
-        if kind.family != "Trees" and name != "knn":
-            ours = best(lambda name=name: mapped(points, labels, extent, name))[0]
-            race(
-                f"`{name}` and map, 1,000 points / scipy's pixels alone",
-                ours,
-                pixels_alone,
-                within=3 if name in ("condense-bayes", "approximate") else 0.5,
-            )
-
-    for sample in ("checkerboard", "two-gaussians"):
-        points, labels, extent = drawn(sample, 1000)
-        pixels = pixel_centres(extent, SIZE).astype(np.float32)
-        against(
-            f"100 rotation trees and map, {sample} / scikit-learn",
-            lambda: mapped(points, labels, extent, "rotation-tree:trees=100"),
-            lambda: scikit_forest(points, labels, pixels),
-            faster=10,
+    for features in (4, 16, 64):
+        (points, labels, _), queries = (
+            drawn(f"blobs:features={features}", 20_000),
+            drawn(f"xor:features={features}", 5000)[0],
         )
-    for sample, limit in (("bands", 30), ("checkerboard", 65)):
-        sets = [drawn(f"{sample}:seed={seed}", 2000)[:2] for seed in range(5)]
-        ours = np.mean([best(lambda each=each: algorithms.fit(*each, "annealed-tree"), 3)[0] for each in sets])
-        peer = np.mean([best(lambda each=each: DecisionTreeClassifier().fit(*each))[0] for each in sets])
-        race(f"Annealed tree, {sample} / one scikit-learn tree", ours, peer, within=limit)
+        against(
+            f"5,000 kNN answers from 20,000 points, {features} features / scikit-learn",
+            lambda: algorithms.fit(points, labels).predict(queries),
+            lambda: KNeighborsClassifier(n_jobs=-1).fit(points, labels).predict(queries),
+            faster=1,
+        )
 
+    points, labels, extent = drawn("blobs", 2000)
+    pixels, wide = pixel_centres(extent, SIZE), drawn("blobs:features=13", 2000)[0]
+    on_slice = slice_centres(extent, SIZE, (0, 1), wide.mean(axis=0))
 
-def quality():
-    table(
-        "Trees: leaves and test accuracy, 2,000 points, mean of five seeds at each of five angles",
-        "Tree",
-        "Bands",
-        "Checkerboard",
+    def shares():
+        model = algorithms.fit(points, labels)
+        return drain(ShareMap(model.predictor, Slice.along(model.data)).paint(Grid.over(extent, SIZE)))
+
+    against(
+        "kNN map of a slice, 2,000 points, 13 features / scikit-learn at every pixel",
+        lambda: mapped(wide, labels, extent, "knn"),
+        lambda: KNeighborsClassifier(algorithm="brute", n_jobs=-1).fit(wide, labels).predict(on_slice),
+        faster=20,
     )
-    for stage in ("axis-tree", "rotation-tree", "rotation-tree:trees=25", "annealed-tree", "exact-oblique-tree"):
-        cells = []
-        for name in ("bands", "checkerboard"):
-            results = []
-            for run in range(25):
-                sample = parse_sample(f"{name}:angle={(10, 30, 45, 65, 130)[run % 5]},seed={SEED + run}")
-                model, (queries, truth) = (
-                    algorithms.fit(*sample.draw(2000, "training"), stage),
-                    sample.draw(20_000, "fresh"),
-                )
-                results.append(
-                    (
-                        model.summary["leaves"] / model.summary.get("trees", 1),
-                        (np.take(model.classes, model.predict(queries)) == truth).mean(),
-                    )
-                )
-            cells.append("{:.1f}, {:.2%}".format(*np.mean(results, axis=0)))
-        line(f"`{stage}`", *cells)
+    against(
+        "Weighted kNN map, 2,000 points / the same",
+        lambda: mapped(points, labels, extent, "knn:weights=inverse"),
+        lambda: KNeighborsClassifier(weights="distance", n_jobs=-1).fit(points, labels).predict(pixels),
+        faster=10,
+    )
+    against(
+        "Map of vote shares, 2,000 points / the same",
+        shares,
+        lambda: KNeighborsClassifier(n_jobs=-1).fit(points, labels).predict_proba(pixels),
+        faster=10,
+    )
 
 
 def figure_each_time(export, path):

@@ -1,55 +1,94 @@
-"""How time and memory grow, and what awkward data costs."""
+"""How time and memory grow, and what awkward data costs. Each measurement has a process of its own."""
 
 import contextlib
 import io
 import tempfile
+import time
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 import algorithms
-from algorithms.data.samples import parse_sample
-from algorithms.geometry import extent_around
+from algorithms.data.samples import directions, parse_sample
+from algorithms.data.slice import Slice
+from algorithms.geometry import Grid, extent_around
+from algorithms.maps.painting import ClassMap
+from algorithms.model import fitting
+from algorithms.pipeline import as_dataset, as_pipeline
 from algorithms.tables.table import as_csv
-from algorithms.trees.exact import MOST_FOR_EXACT
 from main import main
 from tests.benchmarks.timing import best, in_new_process, line, ms, peak_megabytes, table
 
-SIZES = (200, 2000, 20_000, 100_000)
-SHAPES = ("heavy overlap", "20 classes", "grid with ties", "far outliers", "zoomed in", "zoomed out")
-KNN_RULES = (
-    "knn:metric=manhattan",
-    "knn:metric=chebyshev",
-    "knn:k=4,ties=nearest",
-    "knn:k=4,ties=random",
-    "knn:reject_distance=0.1",
+SIZES = (2000, 20_000, 100_000)
+AWKWARD = (
+    ("50,000 points on a 5×5 grid", "approximate", "grid", 50_000),
+    ("2,000 points and one at 1e20", "knn", "outlier", 2000),
+    ("100,000 points, zoomed out 1,000 times", "knn", "zoomed out", 100_000),
+    ("20,000 points on a ring", "condense-voronoi", "ring", 20_000),
+    ("20,000 points on two rows", "condense-voronoi", "rows", 20_000),
+    ("100,000 points", "edit-multiedit:k=30", "blobs:classes=4", 100_000),
+    ("50,000 points in 20 classes", "rotation-tree:trees=40", "blobs:classes=20", 50_000),
 )
 
 
-def is_refused(stage, size):
-    return stage == "exact-oblique-tree" and size > MOST_FOR_EXACT
-
-
 def shaped(shape, size):
-    sample = {"heavy overlap": "two-gaussians:distance=0.3", "20 classes": "blobs:classes=20"}.get(shape, "ripley")
-    points, labels = parse_sample(sample).draw(size, "training", 43)
-    if shape == "grid with ties":
-        points = np.round(points * size**0.5 / 3)
-    extent = np.array(extent_around(points))
-    if shape == "far outliers":
-        points[:3] = [(1e9, 0), (-1e7, 1e8), (3, -1e6)]
-    zoom = {"zoomed in": 1e-3, "zoomed out": 1e3}.get(shape, 1)
-    centre = np.array([0.3, 0.3, 0.5, 0.5])
-    return points, labels, tuple(centre + (extent - centre) * zoom)
+    points, labels = parse_sample(shape if ":" in shape else "two-gaussians").draw(size, "training", 43)
+    turns = np.arange(size)
+    if shape == "outlier":
+        points[0, 0] = 1e20
+    points = {
+        "grid": points.round().clip(-2, 2),
+        "ring": directions(2 * np.pi * turns / size),
+        "rows": np.c_[turns // 2, turns // size + turns % 2] / 1.0,
+    }.get(shape, points)
+    return points, labels, tuple(np.array(extent_around(points[:, :2])) * (1000 if shape == "zoomed out" else 1))
 
 
-def fit_and_map(stage, shape, size):
+def fit_and_map(stage, shape, size, side=1024):
+    """Seconds, the longest wait for a chance to cancel, and megabytes; or None if the stage refuses."""
     points, labels, extent = shaped(shape, size)
-    algorithms.fit(points[:150], labels[:150], stage).predict(points[:150])  # imports are not part of the work
-    return best(lambda: algorithms.fit(points, labels, stage).decision_map(extent, (1024, 1024)), 3, 1)[
-        0
-    ], peak_megabytes()
+
+    def work(count, side):
+        model = yield from fitting(as_dataset(points[:count], labels[:count])[0], as_pipeline([stage]))
+        yield from ClassMap(model.predictor, Slice.along(model.data)).paint(Grid.over(extent, (side, side)))
+
+    try:
+        list(work(150, 64))  # loading is not part of the work
+        seconds, ticks = best(lambda: [time.perf_counter() for _ in work(size, side)], 3, 1)
+    except algorithms.InputError:
+        return None
+    return seconds, float(np.diff(ticks).max(initial=0)), peak_megabytes()
+
+
+def measured(*arguments):
+    return in_new_process("scaling", f"fit_and_map{arguments}")
+
+
+def growth():
+    table(
+        "Fitting and a 1024² map of four overlapping blobs, ms (growth from the size before)",
+        "Stage",
+        *(f"{size:,}" for size in SIZES),
+        "Peak MB",
+        "2,000, 13 features",
+        "2,000, 64 features",
+    )
+    for stage in algorithms.STAGES:
+        if stage in ("reference", "hand-tree"):
+            continue
+        runs = list(filter(None, (measured(stage, "blobs:classes=4", size) for size in SIZES)))
+        grown = [f"{ms(later[0])} ({later[0] / earlier[0]:.0f}×)" for earlier, later in pairwise(runs)]
+        wide = (measured(stage, f"blobs:classes=4,features={features}", 2000) for features in (13, 64))
+        cells = (ms(runs[0][0]), *grown, *["refused"] * (len(SIZES) - len(runs)), runs[-1][2])
+        line(f"`{stage}`", *cells, *(ms(run[0]) if run else "refused" for run in wide))
+
+
+def awkward():
+    table("Awkward data: fitting and a 1024² map", "Data", "Stage", "ms", "Longest wait to cancel, ms", "Peak MB")
+    for title, *case in AWKWARD:
+        seconds, wait, megabytes = measured(*case)
+        line(title, f"`{case[0]}`", ms(seconds), ms(wait), megabytes)
 
 
 def command(*arguments):
@@ -58,87 +97,14 @@ def command(*arguments):
     return peak_megabytes()
 
 
-def library_scaling():
-    table(
-        "The library: fit and 1024² map, ms (growth from the size before)",
-        "Stage",
-        *(f"{size:,}" for size in SIZES),
-        "Peak MB",
-    )
-    for stage in algorithms.STAGES:
-        runs = [
-            in_new_process("scaling", f"fit_and_map({stage!r}, 'plain', {size})")
-            for size in SIZES
-            if not is_refused(stage, size)
-        ]
-        grown = (f"{ms(later)} ({later / earlier:.1f}×)" for (earlier, _), (later, _) in pairwise(runs))
-        line(
-            f"`{stage}`",
-            ms(runs[0][0]),
-            *grown,
-            *["refused"] * (len(SIZES) - len(runs)),
-            " / ".join(str(peak) for _, peak in runs),
-        )
-
-
-def shapes():
-    table(
-        "The library on awkward data: fit and 1024² map at 200 / 2,000 / 20,000 / 100,000 points, ms", "Stage", *SHAPES
-    )
-    for stage in (*KNN_RULES, *algorithms.STAGES):
-        sizes = [size for size in SIZES if not is_refused(stage, size)]
-        line(
-            f"`{stage}`",
-            *(" / ".join(f"{1000 * fit_and_map(stage, shape, size)[0]:,.0f}" for size in sizes) for shape in SHAPES),
-        )
-
-
 def commands():
-    table(
-        "The command line: `run` on a CSV file, whole process, ms", "Stage", *(f"{size:,}" for size in SIZES), "Peak MB"
-    )
+    shapes = [(200, 2), (100_000, 2), (2000, 13), (2000, 64)]
+    table("The command line on a CSV file: the whole process, ms", "Command", *(f"{n:,} × {d}" for n, d in shapes))
     with tempfile.TemporaryDirectory() as folder:
-        for size in SIZES:
-            Path(folder, f"{size}.csv").write_bytes(
-                as_csv(parse_sample(f"ripley:size={size}").dataset(), np.arange(size))
-            )
-        jobs = {f"`{stage}`": ("run", "-a", stage, "--query", "0", "0") for stage in algorithms.STAGES}
-        jobs |= {
-            f"`export` to {suffix.upper()}": ("export", "-o", f"{folder}/figure.{suffix}") for suffix in ("png", "pdf")
-        }
-        for title, (verb, *options) in jobs.items():
-            calls = [
-                f"command(*{[verb, f'{folder}/{size}.csv', *options]})"
-                for size in SIZES
-                if not is_refused(options[1], size)
-            ]
-            runs = [best(lambda call=call: in_new_process("scaling", call), 1) for call in calls]
-            line(title, *(ms(seconds) for seconds, _ in runs), *["refused"] * (len(SIZES) - len(runs)), runs[-1][1])
-
-        table("Memory", "Work", "Peak MB")
-        for pages in (20, 200, 1000):
-            arguments = [
-                "export",
-                "--sample",
-                "ripley:size=1000",
-                "-a",
-                "edit-wilson",
-                "--steps",
-                f"1:{pages}",
-                "-o",
-                f"{folder}/a.pdf",
-            ]
-            line(f"PDF of {pages:,} pages", in_new_process("scaling", f"command(*{arguments})"))
-        arguments = [
-            "export",
-            "--sample",
-            "two-gaussians:size=2000",
-            "-a",
-            "annealed-tree",
-            "-o",
-            f"{folder}/a.boundarylab",
-        ]
-        line(
-            "Whole process with the timeline of a 2,000-point annealed tree",
-            in_new_process("scaling", f"command(*{arguments})"),
-        )
+        paths = [Path(folder, f"{size}-{features}.csv") for size, features in shapes]
+        for path, (size, features) in zip(paths, shapes, strict=True):
+            path.write_bytes(as_csv(parse_sample(f"ripley:size={size},features={features}").dataset(), np.arange(size)))
+        for words in ("run --folds 10", "run -a axis-tree --folds 10", "export -o figure.png", "export -o figure.pdf"):
+            verb, *options = words.replace("figure", f"{folder}/figure").split()
+            calls = [f"command(*{[verb, str(path), *options]})" for path in paths]
+            line(f"`{words}`", *(ms(best(lambda call=call: in_new_process("scaling", call), 2)[0]) for call in calls))

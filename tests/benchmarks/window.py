@@ -9,7 +9,7 @@ from itertools import count
 
 import numpy as np
 
-from tests.benchmarks.timing import ROOT, best, in_new_process, line, ms, peak_megabytes, race, race_table, table
+from tests.benchmarks.timing import ROOT, best, in_new_process, line, peak_megabytes, race, race_table, table
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -26,10 +26,10 @@ from gui.desktop.canvas.plane import Plane
 from gui.desktop.window.main_window import MainWindow
 paint, show = Plane.paint_content, MainWindow.show
 MainWindow.show = lambda window: (window.resize(1280, 720), show(window))
-Plane.paint_content = lambda plane, painter: (paint(plane, painter), plane.picture and os._exit(0))
+Plane.paint_content = lambda plane, painter: (paint(plane, painter), {} and os._exit(0))
 main.main([])
 """
-DRAGGED = ("knn", "branch-and-bound", "approximate", "axis-tree", "rotation-tree")
+DRAGGED = ("knn", "kd-tree", "branch-and-bound", "approximate", "axis-tree", "rotation-tree", "annealed-tree")
 
 
 class Driver:
@@ -45,7 +45,10 @@ class Driver:
         from gui.document.sources import sample_data
 
         self.application = QApplication([])
-        self.window = MainWindow(Document.of(sample_data(sample)).with_query((0.1, 0.2)).with_pipeline((stage,)))
+        data = sample_data(sample)
+        self.window = MainWindow(
+            Document.of(data).with_query(np.resize((0.1, 0.2), len(data.features))).with_pipeline((stage,))
+        )
         self.window.resize(1280, 720)
         self.window.show()
         self.session, self.plane, self.holds = self.window.session, self.window.workspace.plane, []
@@ -91,6 +94,8 @@ class Driver:
 def clicking(sample, stage, clicks):
     """Seconds from a click to the painted exact picture, the longest hold, the slowest step, and megabytes."""
     driver = Driver(sample, stage)
+    if driver.session.outcome.run.refusal:
+        return driver.finish(None)
     click = float(np.median([driver.click(number) for number in range(clicks)]))
     held, player, steps = max(driver.holds), driver.window.player, []
     for step in np.linspace(0, player.timeline.last, 12).astype(int).tolist():
@@ -125,7 +130,7 @@ def dragging(stage, what):
     return driver.finish((rate, best(lambda: driver.until(driver.is_current), 1)[0]))
 
 
-def scikit_plot():
+def scikit_plot(size):
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
     from sklearn.inspection import DecisionBoundaryDisplay
@@ -133,7 +138,7 @@ def scikit_plot():
 
     from algorithms.data.samples import TwoGaussians
 
-    points, labels = TwoGaussians().draw(1000, "training")
+    points, labels = TwoGaussians().draw(size, "training")
     canvas = FigureCanvasAgg(Figure((6.6, 5.4)))
     axes = canvas.figure.subplots()
 
@@ -173,31 +178,3 @@ def window():
     for stage in DRAGGED:
         runs = [in_new_process("window", f"dragging({stage!r}, {what!r})") for what in ("point", "slider")]
         line(f"`{stage}`", *(f"{rate:.0f}, {1000 * lag:.0f} ms" for rate, lag in runs))
-
-
-def window_scaling():
-    from algorithms import STAGES
-    from tests.benchmarks.scaling import SIZES, is_refused
-
-    table(
-        "The window: click to exact picture, ms",
-        "Stage",
-        *(f"{size:,}" for size in SIZES),
-        "Longest hold, ms",
-        "Slowest step, ms",
-        "Peak MB",
-    )
-    for stage in STAGES:
-        sizes = [size for size in SIZES if not is_refused(stage, size)]
-        runs = [
-            in_new_process("window", f"clicking('two-gaussians:size={size}', {stage!r}, {3 if size < 9999 else 1})")
-            for size in sizes
-        ]
-        line(
-            f"`{stage}`",
-            *(ms(run[0]) for run in runs),
-            *["refused"] * (len(SIZES) - len(runs)),
-            ms(runs[-1][1]),
-            ms(runs[-1][2]),
-            runs[-1][3],
-        )
