@@ -28,6 +28,7 @@ class Timeline:
         self.phases = tuple(phase for phase in phases if phase.count)
         *self.starts, total = accumulate((phase.count for phase in self.phases), initial=0)
         self.last = total - 1
+        self._latest: tuple[int, Frame] | None = None
 
     def _place(self, step: int) -> int:
         if not 0 <= step <= self.last:
@@ -35,8 +36,12 @@ class Timeline:
         return bisect_right(self.starts, step) - 1
 
     def frame(self, step: int) -> Frame:
-        place = self._place(step)
-        return self.phases[place].draw(step - self.starts[place])
+        """The latest is kept, so that a background job can draw the one that the window is about to ask for."""
+        latest = self._latest
+        if latest is None or latest[0] != step or not all(extra.pending for extra in latest[1].awaits):
+            place = self._place(step)
+            latest = self._latest = step, self.phases[place].draw(step - self.starts[place])
+        return latest[1]
 
     def full_frame(self, step: int, charts: bool = True) -> Work[Frame]:
         """The frame with its slow extras, or without those that only a chart needs."""

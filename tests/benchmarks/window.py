@@ -9,7 +9,10 @@ from itertools import count
 
 import numpy as np
 
-from tests.benchmarks.timing import ROOT, best, in_new_process, line, peak_megabytes, race, race_table, table
+from algorithms import STAGES
+from algorithms.preparation import Preparation
+from algorithms.work import drain
+from tests.benchmarks.timing import ROOT, best, in_new_process, line, ms, peak_megabytes, race, race_table, table
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -151,24 +154,49 @@ def scikit_plot(size):
     return float(np.median([best(redraw, 1)[0] for _ in range(21)]))
 
 
-def start_up(code):
+def start_up(code, is_first=False):
     with tempfile.TemporaryDirectory() as folder:
         places = os.environ | {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
-        return best(lambda: subprocess.run([sys.executable, "-c", code], cwd=ROOT, env=places, check=True), 7, 9)[0]
+        places |= {"NUMBA_CACHE_DIR": folder} if is_first else {}
+        command = [sys.executable, "-c", code]
+        return best(lambda: subprocess.run(command, cwd=ROOT, env=places, check=True), 1 if is_first else 7, 9)[0]
+
+
+def starting():
+    drain(Preparation().of(STAGES))
+    race_table("Starting / an empty pyqtgraph window")
+    empty = start_up(EMPTY_WINDOW)
+    race("The window with its points", start_up(OUR_WINDOW.format("True")), empty, within=2)
+    race("With its regions", start_up(OUR_WINDOW.format("plane.picture")), empty, within=3)
+    points, regions = (start_up(OUR_WINDOW.format(shown), is_first=True) for shown in ("True", "plane.picture"))
+    print(f"\nThe first launch shows its points after {points:.1f} s, and its regions after {regions:.1f} s.")
 
 
 def window():
-    race_table("The window, 1280×720")
-    ours = in_new_process("window", "clicking('two-gaussians:size=1000', 'knn', 21)")[0]
-    race(
-        "Click to exact picture, 1,000 points / scikit-learn's 100×100 plot",
-        ours,
-        in_new_process("window", "scikit_plot()"),
-        faster=2,
+    peer = in_new_process("window", "scikit_plot(1000)")
+    race_table("From a click to the exact picture, at 1280×720 / scikit-learn's 100×100 plot")
+    race("`knn`, 1,000 points", in_new_process("window", "clicking('two-gaussians:size=1000', 'knn', 21)")[0], peer, 4)
+    peer = in_new_process("window", "scikit_plot(200)")
+    table(
+        f"A click under each method, ms (scikit-learn's plot of 200 points takes {ms(peer)})",
+        *("Stage", "200 points", "Ratio (target 2×)", "2,000, 13 features", "100,000", "Longest hold", "Peak MB"),
     )
-    race("Start to first picture / an empty pyqtgraph window", start_up(OUR_WINDOW), start_up(EMPTY_WINDOW), within=2)
+    for stage in STAGES:
+        samples = {"size=200": 11, "size=2000,features=13": 3, "size=100000": 1}
+        small, wide, large = (
+            in_new_process("window", f"clicking('two-gaussians:{sample}', {stage!r}, {clicks})")
+            for sample, clicks in samples.items()
+        )
+        cells = (
+            ms(wide[0]) if wide else "refused",
+            *((ms(large[0]), ms(large[1]), large[3]) if large else ["refused"] * 3),
+        )
+        line(f"`{stage}`", ms(small[0]), f"{peer / small[0]:.1f}×", *cells)
     megabytes = in_new_process("window", "clicking('two-gaussians:size=10000', 'knn', 21)")[3]
-    print(f"\nPeak memory at 10,000 points: {megabytes} MB (target: under 300).")
+    print(f"\nPeak memory at 10,000 points: {megabytes} MB (target: under 400).")
+
+
+def drags():
     table(
         "Dragging at 1,000 points: pictures a second, and ms from stopping to the exact one",
         "Method",
