@@ -1,7 +1,7 @@
 """The plane on screen is a slice through the space of the features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
 
@@ -46,16 +46,11 @@ class Slice:
         """Along the first two principal components, of the z-scores or of the points as they are."""
         if len(data.features) < 2 or len(data) < 2:
             return Slice.along(data, through=through)
-        spread = Scale.standardising(data.points).spread if standardise else np.ones(len(data.features))
-        centred = (data.points - data.mean) / spread
-        variances, vectors = np.linalg.eigh(centred.T @ centred)
-        components, shares = vectors[:, :-3:-1].T, variances[:-3:-1] / (variances.sum() or 1)
-        components = components * np.sign(components[[0, 1], np.abs(components).argmax(axis=1)])[:, None]
-        directions, projection = components * spread, components / spread
-        offset = np.zeros(len(spread)) if through is None else np.array(through) - data.mean
-        origin = data.mean + offset - projection @ offset @ directions
-        first, second = (f"PC{at + 1} ({max(share, 0):.0%} of the variance)" for at, share in enumerate(shares))
-        return Slice(tuple(origin.tolist()), _pair(directions), _pair(projection), (first, second))
+        return Components.of(data.points, standardise).plane(data).through(data.mean if through is None else through)
+
+    def through(self, point: Array | Vector) -> "Slice":
+        """The parallel slice through a point. Every point keeps its x and y."""
+        return replace(self, origin=tuple(self.moved(np.array(point, float), np.zeros(2)).tolist()))
 
     @property
     def is_everything(self) -> bool:
@@ -77,6 +72,49 @@ class Slice:
         if len(self.axes) == 2:
             return points if len(self.origin) == 2 and self.axes == (0, 1) else points[..., self.axes]
         return (points - self.basis[0]) @ np.array(self.projection).T
+
+    def moved(self, point: Array, xy: Array) -> Array:
+        """A point moved to a place, keeping its offset from the slice."""
+        if not self.axes:
+            return point + (xy - self.project(point)) @ self.basis[1:]
+        moved = point.copy()
+        moved[list(self.axes)] = xy[: len(self.axes)]
+        return moved
+
+    def offsets(self, points: Array) -> Array:
+        """From the slice to each point."""
+        return points - self.lift(self.project(points))
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """The first two principal components of some points. They can be kept while the points are edited."""
+
+    centre: Array
+    vectors: Array
+    """Orthonormal, and shaped [2, feature]."""
+    standardise: bool
+    """Whether they are directions among z-scores."""
+
+    @staticmethod
+    def of(points: Array, standardise: bool) -> "Components":
+        scale = Scale.standardising(points)
+        centred = scale.apply(points) if standardise else points - scale.centre
+        if 2 <= len(points) < points.shape[1]:
+            vectors = np.linalg.svd(centred, full_matrices=False)[2][:2]
+        else:
+            vectors = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1].T
+        signs = np.sign(vectors[[0, 1], np.abs(vectors).argmax(axis=1)])
+        return Components(scale.centre, vectors * signs[:, None], standardise)
+
+    def plane(self, data: Dataset) -> Slice:
+        """Through their centre."""
+        spread = Scale.standardising(data.points).spread if self.standardise else np.ones(len(self.centre))
+        centred = (data.points - data.mean) / spread
+        shares = np.square(centred @ self.vectors.T).sum(axis=0) / (np.vdot(centred, centred) or 1)
+        first, second = (f"PC{at + 1} ({share:.0%} of the variance)" for at, share in enumerate(shares))
+        directions, projection = self.vectors * spread, self.vectors / spread
+        return Slice(tuple(self.centre.tolist()), _pair(directions), _pair(projection), (first, second))
 
 
 def _pair(rows: Array) -> tuple[Vector, Vector]:

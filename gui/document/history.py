@@ -60,8 +60,7 @@ class History:
     def _bytes(self) -> int:
         """An array that several documents share counts once."""
         sizes = {}
-        for entry in self._past:
-            data = entry.document.data
+        for data in {each for entry in self._past for each in (entry.document.data, entry.document.all_data)}:
             arrays = [data.points, data.labels]
             if data.test is not None:
                 arrays += [data.test.points, data.test.labels]

@@ -2,26 +2,31 @@
 
 import unicodedata
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Array
+from algorithms.data.best_plane import best_axes
 from algorithms.data.dataset import MAX_CLASSES, Dataset, Sample, as_points
-from algorithms.data.slice import Slice
+from algorithms.data.slice import Components, Slice
 from algorithms.errors import InputError
-from algorithms.geometry import extent_around
 from algorithms.model import Pipeline
 from algorithms.narration.view import View
 from algorithms.neighbours.knn import Knn
 from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
 
+from .columns import Whole, in_order_of, only, query_among
+from .overlays import Overlays
+
 MODES = ("steps", "compare", *VIEWS)
 MAX_PIPELINES = 4
 NO_ROWS = np.empty(0, np.intp)
+_principal_plane = lru_cache(maxsize=2)(Components.plane)
 
 
 def edits_allowed(sample: Sample) -> int:
@@ -46,6 +51,7 @@ class Lesson:
 @dataclass(frozen=True, eq=False)
 class Document:
     data: Dataset
+    """What the methods are given."""
     styles: tuple[int, ...]
     """Each class's colour and shape, which it keeps while other classes come and go."""
     pipelines: tuple[Pipeline, ...] = ((Knn(),),)
@@ -59,26 +65,89 @@ class Document:
     origin: object = field(default_factory=object)
     """The same through all the edits of one set of points."""
     axes: tuple[int, int] | None = (0, 1)
-    """The features that the plane runs along. None is the first two principal components."""
+    """The features of `all_data` that the plane runs along. None is the first two principal components."""
+    components: Components | None = None
+    """While `axes` is None. They are kept through edits, or the plane would turn under the hand."""
+    whole: Whole | None = None
+    """Every feature, while `data` and `query` have only the plane's two."""
+    overlays: Overlays = field(default_factory=Overlays)
     has_own_points: bool = False
     """Whether the user made or changed the points, so that no sample or table could give them back."""
     edited_rows: Array = field(default_factory=lambda: NO_ROWS)
     """While there is a sample: the rows that are not as it drew them, in order."""
 
+    def __post_init__(self) -> None:
+        if self.axes is None and (self.components is None or self.components.standardise != self.standardise):
+            object.__setattr__(self, "components", Components.of(self.data.points, self.standardise))
+
     @staticmethod
-    def of(data: Dataset) -> "Document":
-        return Document(data, tuple(range(len(data.classes))))
+    def of(data: Dataset, standardise: bool = False) -> "Document":
+        styles = tuple(range(len(data.classes)))
+        return Document(data, styles, standardise=standardise, axes=best_axes(data, standardise))
 
     @property
     def pipeline(self) -> Pipeline:
         return self.pipelines[self.active]
 
+    @property
+    def all_data(self) -> Dataset:
+        return self.whole.data if self.whole else self.data
+
+    @property
+    def all_query(self) -> tuple[float, ...] | None:
+        return self.whole.query if self.whole else self.query
+
     @cached_property
     def plane(self) -> Slice:
         """Through the query, or the mean where there is none."""
         if self.axes is None:
-            return Slice.principal(self.data, self.standardise, self.query)
-        return Slice.along(self.data, self.axes, self.query)
+            return _principal_plane(self.components, self.data).through(self.query or self.data.mean)
+        return Slice.along(self.data, (0, 1) if self.whole else self.axes, self.query)
+
+    @cached_property
+    def places(self) -> Array:
+        """Where the points are on the plane."""
+        return self.plane.project(self.data.points)
+
+    @property
+    def marks_mistakes(self) -> bool:
+        return len(self.data.features) > 2 if self.overlays.mistakes is None else self.overlays.mistakes
+
+    def with_overlays(self, **switches: Any) -> "Document":
+        return replace(self, overlays=replace(self.overlays, **switches))
+
+    def with_axes(self, axes: tuple[int, int] | None) -> "Document":
+        if axes is not None:
+            Slice.along(self.all_data, axes)
+        elif len(self.all_data.features) < 3:
+            raise InputError("the principal components need at least three features to choose from")
+        changed = replace(self.widened(), axes=axes, components=None)
+        return changed.narrowed() if self.whole and axes else changed
+
+    def narrowed(self) -> "Document":
+        """The two-dimensional problem on the plane's features. The others are kept for `widened`."""
+        if self.axes is None:
+            raise InputError("choose two features for the plane first")
+        if self.whole or len(self.data.features) <= 2:
+            return self
+        whole = Whole(self.data, self.query)
+        return replace(self, whole=whole, data=only(self.data, self.axes)).with_query(self.query)
+
+    def widened(self) -> "Document":
+        return replace(self, data=self.all_data, query=self.all_query, whole=None)
+
+    def _holding(self, data: Dataset, **changes: Any) -> "Document":
+        """With this as `all_data`."""
+        if self.whole and self.axes:
+            return replace(self, data=only(data, self.axes), whole=self.whole._replace(data=data), **changes)
+        return replace(self, data=data, **changes)
+
+    def _in_full(self, given: ArrayLike, noun: str = "point") -> Array:
+        """Points with every feature. Those that are given only the two in use go on the slice."""
+        features = len(self.all_data.features)
+        if self.whole and self.axes and np.shape(given)[-1:] != (features,):
+            return Slice.along(self.whole.data, self.axes, self.whole.query).lift(as_points(given, noun))
+        return as_points(given, noun, features)
 
     def with_pipeline(self, pipeline: Pipeline) -> "Document":
         pipelines = (*self.pipelines[: self.active], as_pipeline(pipeline), *self.pipelines[self.active + 1 :])
@@ -98,70 +167,87 @@ class Document:
         others = self.pipelines[: self.active] + self.pipelines[self.active + 1 :]
         return replace(self, pipelines=others, active=max(self.active - 1, 0))
 
-    def with_query(self, xy: ArrayLike | None) -> "Document":
-        if xy is None:
-            return replace(self, query=None)
-        return replace(self, query=tuple(as_points(xy, "query", len(self.data.features))[0].tolist()))
+    def with_query(self, point: ArrayLike | None) -> "Document":
+        query = None if point is None else tuple(self._in_full(point, "query")[0].tolist())
+        if self.whole and self.axes:
+            own = query and tuple(query[axis] for axis in self.axes)
+            return replace(self, query=own, whole=self.whole._replace(query=query))
+        return replace(self, query=query)
 
     def with_data(self, data: Dataset) -> "Document":
         """Other points altogether. The lesson was about the old ones. A query left far behind moves among the new."""
-        changed = replace(self._with_new_points(data), styles=tuple(range(len(data.classes))), lesson=None)
-        left, right, bottom, top = extent_around(data.points)
-        if self.query and len(data) and not (left < self.query[0] < right and bottom < self.query[1] < top):
-            return changed.with_query([float(f"{value:.12g}") for value in np.median(data.points, axis=0)])
-        return changed
+        changed = self.with_points_of(Document.of(data, self.standardise))
+        return changed.with_query(query_among(data, self.all_query) if self.all_query else None)
+
+    def with_points_of(self, other: "Document") -> "Document":
+        """Another document's points and all that goes with them, under these settings."""
+        kept = "data styles query lesson origin axes components whole has_own_points edited_rows"
+        return replace(self, **{name: getattr(other, name) for name in kept.split()})
 
     def resampled(self, sample: Sample) -> "Document":
-        """Draws the points afresh. The lesson and the test points stay, and so do the classes if they still fit."""
-        data = replace(sample.dataset(), test=self.data.test)
-        if len(data.classes) == len(self.styles):
-            return self._with_new_points(replace(data, classes=self.data.classes))
-        return replace(self.with_data(data), lesson=self.lesson)
-
-    def _with_new_points(self, data: Dataset) -> "Document":
-        return replace(self, data=data, origin=object(), has_own_points=False, edited_rows=NO_ROWS)
+        """Draws the points afresh. The lesson stays, and so do the test points and the classes if they still fit."""
+        old, data = self.all_data, sample.dataset()
+        has_same_features, has_same_classes = (
+            len(data.features) == len(old.features),
+            len(data.classes) == len(self.styles),
+        )
+        data = replace(
+            data, test=old.test if has_same_features else None, classes=(old if has_same_classes else data).classes
+        )
+        if has_same_features and has_same_classes:
+            return self._holding(data, origin=object(), has_own_points=False, edited_rows=NO_ROWS, components=None)
+        changed = replace(self.with_data(data), lesson=self.lesson)
+        if self.all_query and has_same_classes:
+            changed = changed.with_query([*self.all_query, *data.mean[len(old.features) :]][: len(data.features)])
+        return replace(changed, styles=self.styles) if has_same_classes else changed
 
     def with_test(self, test: Dataset | None) -> "Document":
-        return replace(self, data=replace(self.data, test=test))
+        data = self.all_data
+        return self._holding(replace(data, test=None if test is None else in_order_of(data, test, "test points")))
 
     def with_edited_rows(self, rows: Array) -> "Document":
         """Notes which rows are not the sample's own, and lets the sample go if it no longer describes the data."""
-        if (sample := self.data.sample) is None:
+        if (sample := self.all_data.sample) is None:
             return self
         as_drawn = min(len(self.data) - len(rows), sample.size)
         edits = max(len(self.data), sample.size) - as_drawn
         if edits > edits_allowed(sample):
-            return replace(self, data=replace(self.data, sample=None), has_own_points=True, edited_rows=NO_ROWS)
+            return self._holding(replace(self.all_data, sample=None), has_own_points=True, edited_rows=NO_ROWS)
         return replace(self, has_own_points=edits > 0, edited_rows=rows)
 
     def _with_points(self, points: Array, labels: Array, edited_rows: Array) -> "Document":
-        data = replace(self.data, points=points, labels=labels)
-        return replace(self, data=data, has_own_points=True).with_edited_rows(edited_rows)
+        data = replace(self.all_data, points=points, labels=labels)
+        return self._holding(data, has_own_points=True).with_edited_rows(edited_rows)
 
     def adding(self, points: ArrayLike, labels: ArrayLike) -> "Document":
-        added = as_points(points)
+        added = self._in_full(points)
         labels = np.concatenate([self.data.labels, np.broadcast_to(labels, len(added))])
         edited = np.concatenate([self.edited_rows, np.arange(len(self.data), len(labels))])
-        return self._with_points(np.concatenate([self.data.points, added]), labels, edited)
+        return self._with_points(np.concatenate([self.all_data.points, added]), labels, edited)
 
     def merging(self, other: Dataset) -> "Document":
-        """Adds another table's points, matching classes by name."""
-        merged = self
+        """Adds another table's points, matching classes and features by name."""
+        like = self.data if len(other.features) == len(self.data.features) else self.all_data
+        merged, other = self, in_order_of(like, other, "new points")
         for name in other.classes:
             merged = merged if name in merged.data.classes else merged.with_new_class(name)
         return merged.adding(
             other.points, np.array([merged.data.classes.index(name) for name in other.classes])[other.labels]
         )
 
-    def changing(self, row: int, xy: ArrayLike | None = None, label: int | None = None) -> "Document":
-        points, labels = self.data.points, self.data.labels
-        if xy is not None:
+    def changing(self, row: int, point: ArrayLike | None = None, label: int | None = None) -> "Document":
+        points, labels = self.all_data.points, self.data.labels
+        if point is not None:
             points = points.copy()
-            points[row] = as_points(xy)[0]
+            points[row, self.axes if self.whole else ...] = as_points(point, "point", len(self.data.features))[0]
         if label is not None:
             labels = labels.copy()
             labels[row] = label
         return self._with_points(points, labels, np.union1d(self.edited_rows, [row]))
+
+    def moving(self, row: int, xy: Array) -> "Document":
+        """To a place on the plane. The point keeps its offset from the slice."""
+        return self.changing(row, self.plane.moved(self.data.points[row], xy))
 
     def relabelling(self, row: int, name: str) -> "Document":
         """Gives a point the class of this name, which is made if there is none."""
@@ -171,10 +257,11 @@ class Document:
     def erasing(self, rows: Array) -> "Document":
         edited = np.setdiff1d(self.edited_rows, rows)
         edited -= np.searchsorted(np.unique(rows), edited)
-        return self._with_points(np.delete(self.data.points, rows, axis=0), np.delete(self.data.labels, rows), edited)
+        data = self.all_data
+        return self._with_points(np.delete(data.points, rows, axis=0), np.delete(data.labels, rows), edited)
 
     def cleared(self) -> "Document":
-        return self.erasing(np.arange(len(self.data))).with_test(None)
+        return self.erasing(np.arange(len(self.data))).with_test(None).with_axes(self.axes or (0, 1))
 
     def _checked_name(self, name: str) -> str:
         name = _tidy(name)
@@ -187,29 +274,29 @@ class Document:
     def with_new_class(self, name: str | None = None) -> "Document":
         classes = self.data.classes
         name = next(letter for letter in ascii_uppercase if letter not in classes) if name is None else name
-        data = replace(self.data, classes=(*classes, self._checked_name(name)))
-        return replace(self, data=data, styles=(*self.styles, min(set(range(MAX_CLASSES)) - set(self.styles))))
+        data = replace(self.all_data, classes=(*classes, self._checked_name(name)))
+        return self._holding(data, styles=(*self.styles, min(set(range(MAX_CLASSES)) - set(self.styles))))
 
     def renaming(self, label: int, name: str) -> "Document":
         """The test points' class of the same name follows, unless that would merge two of their classes."""
-        old, name, test = self.data.classes[label], self._checked_name(name), self.data.test
+        old, name, test = self.data.classes[label], self._checked_name(name), self.all_data.test
 
         def renamed(data: Dataset) -> Dataset:
             return replace(data, classes=tuple(name if each == old else each for each in data.classes))
 
         if test is not None and name not in test.classes:
             test = renamed(test)
-        return replace(self, data=replace(renamed(self.data), test=test))
+        return self._holding(replace(renamed(self.all_data), test=test))
 
     def without_class(self, label: int) -> "Document":
         if len(self.styles) == 1:
             raise InputError("the last class cannot be removed; Clear removes its points")
         erased = self.erasing(np.flatnonzero(self.data.labels == label))
-        data = erased.data
+        data = erased.all_data
         sample = data.sample if data.sample and label >= data.sample.class_count else None
         classes, styles = (
             data.classes[:label] + data.classes[label + 1 :],
             self.styles[:label] + self.styles[label + 1 :],
         )
         data = replace(data, labels=data.labels - (data.labels > label), classes=classes, sample=sample)
-        return replace(erased, data=data, styles=styles)
+        return erased._holding(data, styles=styles)

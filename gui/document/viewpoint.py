@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Array
 from algorithms.geometry import Extent, Scale, extent_around, inside
 
 from .model import Document
@@ -25,15 +26,25 @@ class Viewpoint:
 
 def fitted(document: Document) -> Viewpoint:
     """Everything in view, with distances true to the eye unless that would squash the data to a line."""
-    points = document.data.points
-    extent = extent_around(points)
-    if document.query and (len(points) or not inside(np.array(document.query), extent)):
-        extent = extent_around(np.vstack([points, document.query]))
-    if document.standardise:
-        across, up = Scale.standardising(points).spread.tolist()
+    places, plane = document.places, document.plane
+    extent = extent_around(places)
+    if document.query:
+        query = plane.project(np.array(document.query))
+        if len(places) or not inside(query, extent):
+            extent = extent_around(np.vstack([places, query]))
+    if len(plane.origin) == 1:
+        left, right, _, _ = extent
+        return Viewpoint((left, right, (left - right) / 10, (right - left) / 10))
+    if document.standardise and plane.axes:
+        across, up = Scale.standardising(places).spread.tolist()
         return Viewpoint(extent, up / across if is_drawable(widened(extent, up / across, 1)) else None)
-    spans = np.ptp(points, axis=0) if len(points) > 2 else np.zeros(2)
-    return Viewpoint(extent, None if 0 < spans.min() * MOST_SQUASH < spans.max() else 1.0)
+    return Viewpoint(extent, None if has_unequal_ranges(places) else 1.0)
+
+
+def has_unequal_ranges(points: Array) -> bool:
+    """Whether one feature's range dwarfs another's."""
+    spans = np.ptp(points, axis=0) if len(points) > 2 else np.zeros(1)
+    return bool(spans[spans > 0].min(initial=np.inf) * MOST_SQUASH < spans.max())
 
 
 def is_drawable(extent: Extent) -> bool:

@@ -63,7 +63,7 @@ def test_an_empty_document_comes_back(tmp_path):
         (VERSION_1[:-40], "damaged"),
         (b"[" * 100_000, "damaged"),
         (b'{"a": 1}', "not a Boundary Lab document"),
-        (VERSION_1.replace(b'"version": 1', b'"version": 2'), "newer Boundary Lab"),
+        (VERSION_1.replace(b'"version": 1', b'"version": 3'), "newer Boundary Lab"),
         (VERSION_1.replace(b"[2.5, 2.0, 1]", b"[2.5, NaN, 1]"), "'points'"),
         (VERSION_1.replace(b"[2.5, 2.0, 1]", b"[2.5, 2.0, 3]"), "'points'"),
         (VERSION_1.replace(b"edit-wilson", b"edit-nelson"), "unknown stage"),
