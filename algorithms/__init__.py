@@ -20,6 +20,7 @@ from .stage import TIE, TOO_FAR
 from .trees.annealing import AnnealedTree
 from .trees.axis import AxisTree
 from .trees.exact import ExactObliqueTree
+from .trees.hand import HandTree
 from .trees.rotation import rotation_between
 from .trees.rotation_tree import RotationTree
 
@@ -33,6 +34,7 @@ __all__ = [
     "BayesCondensing",
     "BranchAndBound",
     "ExactObliqueTree",
+    "HandTree",
     "Hart",
     "Holdout",
     "InputError",

@@ -3,11 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 Array = NDArray[Any]
-GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-"""Multiplying by this mixes every bit into the high ones."""
 
 
 def starts_of(sizes: Array) -> Array:
@@ -41,14 +39,3 @@ def mask_of(positions: Array, size: int) -> Array:
 def evenly(count: int, most: int) -> Array:
     """At most `most` positions spread over `range(count)`, both ends included."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
-
-
-def uniform_from(*keys: ArrayLike) -> Array:
-    """Numbers in [0, 1) that depend on the integer keys alone, not on what else is in the batch."""
-    state = np.zeros(1, np.uint64)
-    for key in keys:  # the SplitMix64 finaliser
-        state = (state ^ np.asarray(key).astype(np.uint64)) + GOLDEN
-        state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        state ^= state >> np.uint64(31)
-    return (state >> np.uint64(11)) * 2.0**-53

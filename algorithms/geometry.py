@@ -31,13 +31,10 @@ class Scale:
         return Scale(points.mean(axis=0), np.where(varies & (deviation > 0), deviation, 1.0))
 
     def apply(self, points: Array) -> Array:
-        return points if self is UNSCALED else (points - self.centre) / self.spread
+        return (points - self.centre) / self.spread
 
     def undo(self, points: Array) -> Array:
-        return points if self is UNSCALED else points * self.spread + self.centre
-
-
-UNSCALED = Scale(np.zeros(2), np.ones(2))
+        return points * self.spread + self.centre
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +60,6 @@ class Grid:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.ys), len(self.xs)
-
-    def scaled(self, scale: Scale) -> "Grid":
-        (x, y), (across, up) = scale.centre, scale.spread
-        return Grid((self.xs - x) / across, (self.ys - y) / up)
 
     def points(self) -> Array:
         """Every pixel centre, row by row."""

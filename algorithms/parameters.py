@@ -17,9 +17,12 @@ class Parameter:
     low: float = 0
     high: float = 0
     is_whole: bool = False
+    is_text: bool = False
     choices: tuple[str, ...] = ()
     off: str = ""
     """The word for None, where None is allowed."""
+    word: str = ""
+    """A word that may stand in place of a number."""
     usual: tuple[float, float] | None = None
     """The part of the range that deserves a slider."""
     is_rare: bool = False
@@ -27,25 +30,33 @@ class Parameter:
 
     @property
     def allowed(self) -> str:
+        if self.is_text:
+            return "text"
         if self.choices:
             return "one of " + ", ".join(self.choices)
         if self.is_whole:
             span = f"a whole number from {self.low:,} to {self.high:,}"
         else:
             span = f"a number from {self.low:g} to {self.high:g}"
-        return f"{span}, or {self.off}" if self.off else span
+        return ", or ".join(filter(None, (span, self.word, self.off)))
 
     def refusal(self, name: str, given: object) -> InputError:
         return InputError(f"{name} must be {self.allowed}; got {given!r:.40}")
 
     def convert(self, given: object) -> str | float | None:
         """The value in its own type, from a value or its text. Raises ValueError if it is not allowed."""
+        if self.is_text:
+            if isinstance(given, str):
+                return given.strip()
+            raise ValueError
         if isinstance(given, str):
             given = given.strip().lower()
         if self.choices:
             if isinstance(given, str) and given in self.choices:
                 return given
             raise ValueError
+        if self.word and isinstance(given, str) and given == self.word:
+            return given
         if given is None or (isinstance(given, str) and given in ("off", "none", self.off)):
             if self.off:
                 return None
@@ -58,7 +69,7 @@ class Parameter:
         return int(value) if self.is_whole else value
 
     def text(self, value: object) -> str:
-        return self.off if value is None else str(value).removesuffix(".0")
+        return self.off if value is None else value if isinstance(value, str) else str(value).removesuffix(".0")
 
 
 def number(default: float | None, label: str, help: str, low: float, high: float, **more: Any) -> Any:
@@ -72,6 +83,11 @@ def whole(default: int | None, label: str, help: str, low: int, high: int, **mor
 def choice(label: str, help: str, *choices: str, is_rare: bool = False) -> Any:
     """The first choice is the default."""
     return field(default=choices[0], metadata={"parameter": Parameter(label, help, choices=choices, is_rare=is_rare)})
+
+
+def text_field(label: str, help: str) -> Any:
+    """Empty by default. Its stage has to keep commas and spaces out of it."""
+    return field(default="", metadata={"parameter": Parameter(label, help, is_text=True)})
 
 
 def seed_field(of: str) -> Any:

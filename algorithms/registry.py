@@ -11,6 +11,11 @@ from .narration.neighbours.hart import HartNarrator
 from .narration.neighbours.kd_tree import KdTreeNarrator
 from .narration.neighbours.knn import KnnNarrator
 from .narration.neighbours.voronoi import VoronoiNarrator
+from .narration.trees.annealing import AnnealingNarrator
+from .narration.trees.cuts import AxisNarrator
+from .narration.trees.exact import ExactNarrator
+from .narration.trees.hand import HandNarrator
+from .narration.trees.rotation import RotationNarrator
 from .narration.view import View
 from .narration.views.bayes import BayesView
 from .narration.views.rotation import RotationView
@@ -30,18 +35,19 @@ from .stage import Stage
 from .trees.annealing import AnnealedTree
 from .trees.axis import AxisTree
 from .trees.exact import ExactObliqueTree
-from .trees.forest import TreeNarrator
+from .trees.hand import HandTree
 from .trees.rotation_tree import RotationTree
 
-NARRATORS: dict[type[Stage], Any] = {
+NARRATORS: dict[type[Stage], type[Narrator[Any]]] = {
     Knn: KnnNarrator,
     KdTree: KdTreeNarrator,
     BranchAndBound: BranchAndBoundNarrator,
     Approximate: ApproximateNarrator,
-    AxisTree: TreeNarrator,
-    RotationTree: TreeNarrator,
-    AnnealedTree: TreeNarrator,
-    ExactObliqueTree: TreeNarrator,
+    AxisTree: AxisNarrator,
+    RotationTree: RotationNarrator,
+    AnnealedTree: AnnealingNarrator,
+    ExactObliqueTree: ExactNarrator,
+    HandTree: HandNarrator,
     Holdout: HoldoutNarrator,
     Multiedit: MultieditNarrator,
     Wilson: WilsonNarrator,

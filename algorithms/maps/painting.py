@@ -11,11 +11,12 @@ from ..geometry import Grid
 from ..neighbours.knn import NeighbourVote
 from ..neighbours.search.approximate import CellSearch
 from ..stage import Predictor
-from ..trees.forest import Forest, TreePainter
+from ..trees.forest import Forest
 from ..work import Work
 from .approximate_map import ApproximatePainter
 from .knn_map import KnnPainter
 from .painter import Painter
+from .tree_map import TreePainter
 
 PAINTERS: dict[type[Predictor], type[Painter[Any]]] = {
     NeighbourVote: KnnPainter,

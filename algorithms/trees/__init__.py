@@ -1,1 +1,1 @@
-"""Axis-parallel and oblique decision trees."""
+"""Decision trees: one way of growing, and several ways of finding a split."""

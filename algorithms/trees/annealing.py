@@ -1,35 +1,33 @@
-"""Simulated annealing of decision trees, SADT (Heath, Kasif and Salzberg 1993).
-
-A line is (a, b, c) with a·u + b·v + c < 0 on the left, in the node's own z-scores, and a² + b² = 1.
-"""
+"""Simulated annealing of decision trees, SADT (Heath, Kasif and Salzberg 1993)."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, runs, starts_of, uniform_from
-from ..parameters import number, seed_field, whole
+from ..arrays import Array
+from ..parameters import number, whole
 from ..stage import Training
-from ..work import Progress, Work
-from .annealing_steps import Chain, annealing_search
-from .cuts import or_axis_splits
-from .energy import Energy
-from .forest import RandomTreeClassifier, SplitFinder
-from .growing import Level, Splits, settled, widened
-from .tree_steps import Growth, Search
+from ..work import CORES, Progress, Work
+from .chains import ACCEPTED, DIE, ENERGY, LINE, PICK, Chains, anneal, rolled_dice, tilt
+from .chance import DICE, key_of
+from .cuts import best_axis_line
+from .energy import EQUAL, Rules, node_energy
+from .forest import TreeCommittee
+from .growing import Grower, Growth, Line, Share
+from .starts import Scores, standardised, starting_lines
 
-STRETCH = 20
-"""Moves between looks at which nodes have reached zero energy."""
-MOST_MOVES_HELD = 1_500_000
-LARGEST_MOVE, MOVE_DECADES = 4.0, 3.0
+NO_LOG = np.zeros((0, 0))
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnnealedTree(RandomTreeClassifier):
+class AnnealedTree(TreeCommittee):
     """Finds each split by nudging a line at random, taking worse lines less often as the temperature falls."""
 
     name = "annealed-tree"
     title = "Annealed tree"
+    is_oblique = True
     start_temperature: float = number(
         0.01, "Start T", "The first temperature, as a share of the node's unsplit energy.", 0, 100, usual=(0, 0.2)
     )
@@ -38,14 +36,13 @@ class AnnealedTree(RandomTreeClassifier):
     )
     moves: int = whole(300, "Moves", "How many moves each chain tries at a node.", 1, 10_000, usual=(20, 3000))
     chains: int = whole(12, "Chains", "Independent tries at each node; the best line wins.", 1, 100, usual=(1, 30))
-    chain: int | None = whole(None, "Show chain", "Which chain the steps show.", 1, 100, off="best")
-    seed: int = seed_field("the starting lines and the moves")
+    chain: int | None = whole(None, "Show chain", "Which chain the steps show.", 1, 100, off="best", is_rare=True)
 
     def unused(self) -> set[str]:
         return super().unused() | ({"chain"} if self.chains == 1 else set())
 
-    def finder(self, training: Training, energy: Energy) -> SplitFinder:
-        return Annealer(training, energy, self)
+    def grower(self, training: Training, rules: Rules) -> Grower:
+        return Annealer(training, rules, self)
 
     def temperatures(self) -> Array:
         """Geometric cooling. A start of zero never goes uphill; an end of zero cools a millionfold."""
@@ -53,142 +50,88 @@ class AnnealedTree(RandomTreeClassifier):
         return self.start_temperature * (end / (self.start_temperature or 1)) ** np.linspace(0, 1, self.moves)
 
 
-class SideCounter:
-    """Counts each class to the left of many lines at once.
+class Annealed(NamedTuple):
+    """What is kept of one node's search. A chain's moves are not: `replay` runs it again."""
 
-    Points are packed in blocks of one node and one class, so a count is a product, a sign and a bit count.
-    """
-
-    def __init__(self, level: Level, scores: Array) -> None:
-        sizes = level.counts.ravel()
-        self.occupied = np.flatnonzero(sizes)
-        sizes = sizes[self.occupied]
-        width = 64 if sizes.mean() > 48 else 32 if sizes.mean() > 20 else 16
-        blocks = -(-sizes // width)
-        self.first_blocks, self.word = starts_of(blocks), np.dtype(f"u{width // 8}")
-        self.owners = np.repeat(self.occupied % len(level), blocks)
-        packed = np.zeros((3, blocks.sum() * width))
-        slots, order = runs(self.first_blocks * width, sizes), np.argsort(level.labels, kind="stable")
-        packed[:2, slots], packed[2, slots] = scores[:, order], 1
-        self.blocks = np.ascontiguousarray(packed.reshape(3, -1, width).swapaxes(0, 1))
-        self.shape = level.counts.shape
-
-    def left_of(self, lines: Array) -> Array:
-        """Counts shaped [class, node, chain], for lines shaped [node, chain, 3]."""
-        signs = np.packbits(lines.take(self.owners, axis=0) @ self.blocks < 0)
-        bits = np.bitwise_count(signs.view(self.word)).reshape(len(self.owners), -1)
-        counts = np.zeros((self.shape[0] * self.shape[1], bits.shape[1]))
-        counts[self.occupied] = np.add.reduceat(bits, self.first_blocks, dtype=float)
-        return counts.reshape(*self.shape, -1)
+    winner: int
+    last_chain: int
+    last_move: int
+    """A chain that reaches zero energy ends the search."""
+    lowest: float
+    found: Array
+    """The best line, before its tilt."""
+    gaps: Array
+    is_used: bool
+    """If not, the split is the best axis-parallel one."""
 
 
-class Annealer(SplitFinder):
-    code = (
-        "  each chain starts on a random line",
-        "  nudge one of its coefficients",
-        "    if ΔE ≤ 0: accept",
-        "    else accept with chance e^(−ΔE/T)",
-        "  cool; keep the best line seen",
-    )
+class Replay:
+    """What one chain really did. Entry 0 is its start, and entry i its i-th move."""
 
-    def __init__(self, training: Training, energy: Energy, settings: AnnealedTree) -> None:
-        super().__init__(training, energy)
-        self.settings = settings
-        self.temperatures = settings.temperatures()
-        self.shown: dict[tuple[int, int], Chain] = {}
+    def __init__(self, scores: Scores, log: Array, dice: Array) -> None:
+        self.scores, self.lines, self.dice = scores, log[:, LINE:], dice[log[:, DIE].astype(np.intp)]
+        self.energies, self.accepted = log[:, ENERGY], log[:, ACCEPTED] == 1
+        self.held = np.maximum.accumulate(np.arange(len(log)) * self.accepted)
+        """After each move, the move whose line the chain is on."""
+        records = np.minimum.accumulate(self.energies)
+        self.improvements = np.flatnonzero(np.r_[True, records[1:] < records[:-1] - EQUAL])
 
-    def find(self, level: Level) -> Work[Splits]:
-        splits = Splits(np.zeros((2, len(level))), np.zeros(len(level)), np.full(len(level), np.inf))
-        at_once = max(1, MOST_MOVES_HELD // (self.settings.moves * self.settings.chains))
-        for nodes in np.split(np.arange(len(level)), range(at_once, len(level), at_once)):
-            splits = splits.replaced(nodes, (yield from self._anneal(level.pick(nodes))))
-        return or_axis_splits(level, widened(level, splits, self.energy), self.energy)
+    def changed(self, move: int) -> int:
+        """Which coefficient a move nudged."""
+        return int(self.dice[move, PICK] * self.lines.shape[1])
 
-    def _starting_lines(self, level: Level, scores: Array) -> Array:
-        """A random direction, through the midpoint of two random points."""
-        node = level.trees[:, None], level.depth, level.starts_in_tree[:, None]
-        turn, *picks = uniform_from(self.settings.seed, *node, np.arange(self.settings.chains), [[[0]], [[1]], [[2]]])
-        first, second = (level.starts[:, None] + (pick * level.sizes[:, None]).astype(np.intp) for pick in picks)
-        a, b, (u, v) = (
-            np.cos(2 * np.pi * turn),
-            np.sin(2 * np.pi * turn),
-            (scores[:, first] + scores[:, second]) / 2,
+
+class Annealer(Grower):
+    def __init__(self, training: Training, rules: Rules, stage: AnnealedTree) -> None:
+        super().__init__(training, rules)
+        self.stage, self.cooling = stage, stage.temperatures()
+        self._dice = lru_cache(CORES)(
+            lambda tree: rolled_dice(key_of(stage.seed, tree, DICE), stage.chains * (stage.moves + 1))
         )
-        return np.stack([a, b, -(a * u + b * v)], axis=-1)
 
-    def _dice(self, tree: int, depth: int) -> tuple[Array, Array]:
-        """Each move's nudge, and the largest rise in energy that it will accept, as a share of the unsplit energy.
+    def key(self, share: Share, node: int) -> np.uint64:
+        return key_of(self.stage.seed, share.number, node)
 
-        The nodes of one level share them. That does no harm, since each node has its own points and starts.
-        """
-        rng, shape = (
-            np.random.default_rng([self.settings.seed, tree, depth]),
-            (self.settings.moves, self.settings.chains),
-        )
-        reach = LARGEST_MOVE * 10 ** (-MOVE_DECADES * rng.random(shape)) * (rng.random(shape) - 0.5)
-        nudges = reach[..., None] * np.eye(3)[rng.integers(3, size=shape)]
-        # ΔE ≤ T·(an exponential variate) happens with probability exp(−ΔE / T).
-        return nudges, self.temperatures[:, None] * rng.standard_exponential(shape)
+    def _scores(self, share: Share, growth: Growth, node: int) -> Scores:
+        points, labels = self.training.points, self.training.labels
+        return Scores(*standardised(points, labels, growth.members(node), growth.counts[node], share.features))
 
-    def _anneal(self, level: Level) -> Work[Splits]:
-        """Every chain of every node moves together. Row 0 of the history is the start."""
-        moves, chains = self.settings.moves, self.settings.chains
-        scores, means, deviations = level.standardised()
-        unsplit = self.energy.unsplit(level.counts)
-        trees, own_tree = np.unique(level.trees, return_inverse=True)
-        dice = zip(*(self._dice(tree, level.depth) for tree in trees), strict=True)
-        nudges, tolerances = (np.stack(tables, axis=1) for tables in dice)
-        tried = np.empty((moves + 1, len(level), chains, 3))
-        energies, accepted = np.full(tried.shape[:3], np.inf), np.ones(tried.shape[:3], bool)
+    def _run(self, share: Share, growth: Growth, node: int, scores: Scores, chains: slice, log: Array) -> Work[Chains]:
+        key, dice, (coefficients, points) = self.key(share, node), self._dice(share.number), scores.values.shape
+        lines = (yield from starting_lines(scores, key, chains.stop))[chains]
+        sides, outcome = np.empty((2, len(scores.bounds) - 1), np.int64), np.array([np.inf, 0, 0, 0])
+        run = Chains(lines, np.empty((2, points)), sides, np.zeros(coefficients), outcome, log)
+        die = (int(key) + chains.start * (self.stage.moves + 1)) % len(dice)
+        unsplit = node_energy(self.rules, growth.counts[node])
+        for done in anneal(self.rules, scores.values, scores.bounds, dice, die, self.cooling, unsplit, run):
+            yield Progress(done)
+        return run
 
-        running, counter, totals = (
-            np.arange(len(level)),
-            SideCounter(level, scores),
-            level.counts[..., None] * 1.0,
-        )
-        tried[0] = lines = self._starting_lines(level, scores)
-        energies[0] = current = self.energy.of(counter.left_of(lines), totals)
-        for first in range(0, moves, STRETCH):
-            yield Progress()
-            going = energies[max(first - STRETCH, 0) : first + 1, running].min(axis=(0, 2)) > 0
-            if not going.any():
-                break
-            if not going.all():
-                running, lines, current, totals = (
-                    running[going],
-                    lines[going],
-                    current[going],
-                    totals[:, going],
-                )
-                counter = SideCounter(level.pick(running), scores[:, runs(level.starts[running], level.sizes[running])])
-            stretch, history = slice(first, first + STRETCH), []
-            rises = tolerances[stretch, own_tree[running]] * unsplit[running, None]
-            for nudge, allowed in zip(nudges[stretch, own_tree[running]], rises, strict=True):
-                proposal = lines + nudge
-                proposal /= np.hypot(proposal[..., :1], proposal[..., 1:2])
-                energy = self.energy.of(counter.left_of(proposal), totals)
-                accept = energy <= current + allowed
-                np.copyto(lines, proposal, where=accept[..., None])
-                np.copyto(current, energy, where=accept)
-                history.append((proposal, energy, accept))
-            for record, rows in zip((tried, energies, accepted), zip(*history, strict=True), strict=True):
-                record[first + 1 : first + 1 + STRETCH, running] = rows
+    def best_line(self, share: Share, growth: Growth, node: int) -> Work[Line]:
+        members, scores = growth.members(node), self._scores(share, growth, node)
+        line = Line(np.zeros(0), 0.0, np.inf)
+        if len(scores.features):
+            run = yield from self._run(share, growth, node, scores, slice(0, self.stage.chains), NO_LOG)
+            (lowest, *course), tilted, gaps = run.outcome.tolist(), run.best.copy(), np.zeros(2)
+            if lowest < np.inf:
+                for done in tilt(scores.values, tilted, run.heights, gaps):
+                    yield Progress(done)
+                if gaps[1] < np.inf:
+                    line = self.in_simplest_form(members, *scores.restored(tilted, len(self.spans)))
+            share.searches[node] = Annealed._make([*map(int, course), lowest, run.best, gaps, line.energy < np.inf])
+        if line.energy < np.inf:
+            return line
+        return (yield from best_axis_line(self.training, self.rules, members, share.features))
 
-        nodes = np.arange(len(level))
-        best_move, winner = np.divmod(energies.swapaxes(0, 1).reshape(len(level), -1).argmin(axis=1), chains)
-        best = tried[best_move, nodes, winner]
-        for node in np.flatnonzero(level.trees == self.settings.committee[1]):
-            chain = winner[node] if self.settings.chain is None else min(self.settings.chain, chains) - 1
-            lowest = energies[best_move[node], node, winner[node]]
-            run = slice(best_move[node] + 1 if lowest == 0 else moves + 1), node, chain
-            self.shown[level.depth, level.starts_in_tree[node]] = Chain(
-                *(chain, winner[node], chains, lowest, means[:, node].copy(), deviations[:, node].copy()),
-                *(tried[run].astype(np.float32), energies[run].copy(), accepted[run].copy()),
-            )
-        normals = best[:, :2].T / deviations
-        return settled(level, normals, (normals * means).sum(axis=0) - best[:, 2], self.energy)
+    def grow(self, share: Share) -> Work[Growth]:
+        return self.grow_by_lines(share, lambda growth, node: self.best_line(share, growth, node))
 
-    def search(self, growth: Growth, node: int) -> Search:
-        return annealing_search(
-            growth, node, self.shown[growth.tree.depth[node], growth.tree.start[node]], self.temperatures
-        )
+    def replay(self, share: Share, growth: Growth, node: int, chain: int) -> Work[Replay]:
+        """Runs one chain again, with a log."""
+        # Growing went on to shuffle the node's points. They were in ascending order when it was searched.
+        order = growth.order.copy()
+        order[0, growth.start[node] : growth.start[node] + growth.size[node]].sort()
+        scores = self._scores(share, growth._replace(order=order), node)
+        log = np.zeros((self.stage.moves + 1, LINE + len(scores.values)))
+        run = yield from self._run(share, growth, node, scores, slice(chain, chain + 1), log)
+        return Replay(scores, log[: int(run.outcome[3]) + 1], self._dice(share.number))

@@ -1,58 +1,70 @@
-"""How bad a split is. Counts are shaped [class, ...]; lower energy is better."""
+"""How bad a split is. A node's energy is its impurity times its number of points, and lower is better."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..compiled import compiled_step
+
+ENERGIES = ("gini", "information-gain", "sum-minority", "max-minority", "twoing")
+GINI, ENTROPY, SUM_MINORITY, MAX_MINORITY, TWOING = range(5)
+EQUAL = 5e-9
+"""Energies this close differ only by rounding. The split that was tried first then wins."""
 
 
-def _gini(counts: Array, size: Array) -> Array:
-    return size - (counts * counts).sum(axis=0) / size
+class Rules(NamedTuple):
+    """What a split minimises, and where growing stops."""
+
+    energy: int
+    min_leaf: int
+    max_depth: int
+    """Negative for no limit."""
+    count_bits: Array
+    """c·log₂c for every count c, if entropy needs it."""
 
 
-def _entropy(counts: Array, size: Array) -> Array:
-    return size * np.log2(size) - (counts * np.log2(np.maximum(counts, 1))).sum(axis=0)
+def rules_for(energy: str, points: int, min_leaf: int = 1, max_depth: int | None = None) -> Rules:
+    kind = ENERGIES.index(energy)
+    counts = np.arange(points + 1.0 if kind == ENTROPY else 0.0)
+    return Rules(kind, min_leaf, -1 if max_depth is None else max_depth, counts * np.log2(np.maximum(counts, 1)))
 
 
-def _minority(counts: Array, size: Array) -> Array:
-    return size - counts.max(axis=0)
+@compiled_step
+def gini(size: int, squares: int) -> float:
+    """From the sum of the squares of the class counts."""
+    return size - squares / size
 
 
-def _twoing(sides: Array, sizes: Array) -> Array:
-    total = sizes[0] + sizes[1]
-    contrast = np.abs(sides[:, 0] / sizes[0] - sides[:, 1] / sizes[1]).sum(axis=0)
-    return _gini(sides[:, 0] + sides[:, 1], total) - sizes[0] * sizes[1] / (2 * total) * contrast**2
+@compiled_step
+def node_energy(rules: Rules, counts: Array) -> float:
+    size, squares, most, bits = 0, 0, 0, 0.0
+    for label in range(len(counts)):
+        count = counts[label]
+        size, squares, most = size + count, squares + count * count, max(most, count)
+        if rules.energy == ENTROPY:
+            bits += rules.count_bits[count]
+    if rules.energy == ENTROPY:
+        return rules.count_bits[size] - bits
+    if rules.energy in (SUM_MINORITY, MAX_MINORITY) or size == 0:
+        return float(size - most)
+    return gini(size, squares)
 
 
-# For each name: the energy of an unsplit node, and of a split given as counts shaped [class, side, ...].
-Formula = Callable[[Array, Array], Array]
-ENERGIES: dict[str, tuple[Formula, Formula]] = {
-    "gini": (_gini, lambda sides, sizes: _gini(sides, sizes).sum(axis=0)),
-    "information-gain": (_entropy, lambda sides, sizes: _entropy(sides, sizes).sum(axis=0)),
-    "sum-minority": (_minority, lambda sides, sizes: _minority(sides, sizes).sum(axis=0)),
-    "max-minority": (_minority, lambda sides, sizes: _minority(sides, sizes).max(axis=0)),
-    "twoing": (_gini, _twoing),
-}
-DECIMALS = 8
-"""Energies are rounded, so that splits that are equally good compare equal."""
-
-
-@dataclass(frozen=True)
-class Energy:
-    name: str
-    min_leaf: int = 1
-
-    def unsplit(self, counts: Array) -> Array:
-        return ENERGIES[self.name][0](counts, counts.sum(axis=0))
-
-    def of(self, left: Array, total: Array) -> Array:
-        """Infinite where a side is too small."""
-        sides = np.empty((len(left), 2, *left.shape[1:]))
-        sides[:, 0] = left
-        np.subtract(total, sides[:, 0], out=sides[:, 1])
-        sizes = sides.sum(axis=0)
-        too_small = np.minimum(sizes[0], sizes[1]) < self.min_leaf
-        energy = ENERGIES[self.name][1](sides, np.maximum(sizes, 1))
-        return np.where(too_small, np.inf, np.rint(energy * 10.0**DECIMALS) / 10.0**DECIMALS + 0.0)
+@compiled_step
+def split_energy(rules: Rules, left: Array, right: Array) -> float:
+    """From each side's class counts. It is infinite where a side is too small."""
+    on_left = on_right = 0
+    for label in range(len(left)):
+        on_left, on_right = on_left + left[label], on_right + right[label]
+    if min(on_left, on_right) < rules.min_leaf:
+        return np.inf
+    if rules.energy == TWOING:
+        contrast, squares = 0.0, 0
+        for label in range(len(left)):
+            contrast += abs(left[label] / on_left - right[label] / on_right)
+            squares += (left[label] + right[label]) ** 2
+        size = on_left + on_right
+        return gini(size, squares) - on_left * on_right / (2 * size) * contrast**2
+    first, second = node_energy(rules, left), node_energy(rules, right)
+    return max(first, second) if rules.energy == MAX_MINORITY else first + second

@@ -3,156 +3,161 @@
 Any separating line can be tilted and slid until it touches exactly one point, so the sweeps miss nothing.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from math import atan2, pi
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, evenly
+from ..arrays import Array
+from ..compiled import compiled
 from ..errors import InputError
-from ..narration.frame import Frame, Lines, Role, rings
+from ..geometry import Scale
 from ..stage import Training
-from ..words import counted, figure, place
-from ..work import Progress, Work
-from .cuts import or_axis_splits
-from .energy import Energy
-from .forest import SplitFinder, TreeClassifier
-from .growing import Level, Splits, settled
-from .tree import project
-from .tree_steps import Growth, Search
+from ..work import Work, in_parts
+from .cuts import best_axis_line
+from .energy import EQUAL, Rules, split_energy
+from .forest import GrownTree
+from .growing import Grower, Growth, Line, Share
+from .sorting import sort_by
+from .tree import along
 
 MOST_FOR_EXACT = 3_000
-PAIRS_AT_ONCE = 40_000
 ANGLE_TOLERANCE = 1e-12
-SHOWN_PIVOTS = 6
+EQUAL_ROOM = 1e-9
+"""In radians."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExactObliqueTree(TreeClassifier):
-    """Tries every straight line at each node and takes the best. Up to 3,000 points."""
+class ExactObliqueTree(GrownTree):
+    """Tries every straight line at each node and takes the best. Up to two features and 3,000 points."""
 
     name = "exact-oblique-tree"
     title = "Exact oblique tree"
+    is_oblique = True
 
-    def finder(self, training: Training, energy: Energy) -> SplitFinder:
+    def unused(self) -> set[str]:
+        return set() if self.draws_shares else {"seed"}
+
+    def grower(self, training: Training, rules: Rules) -> Grower:
+        if min(features := training.points.shape[1], self.subspace or features) > 2:
+            raise InputError(
+                f"the exact split takes at most two features, not {features:,}; use annealed-tree, or choose two"
+            )
         if len(training) > MOST_FOR_EXACT:
             raise InputError(
                 f"the exact split takes quadratic time and at most {MOST_FOR_EXACT:,} points, "
                 f"not {len(training):,}; use annealed-tree"
             )
-        return ExactFinder(training, energy)
+        return ExactGrower(training, rules)
 
 
-@dataclass(frozen=True, eq=False)
-class Sweeps:
+@compiled
+def _sweep(
+    rules: Rules, sites: Array, counts: Array, spreads: Array, blur: float, first: int, after: int, best: Array
+) -> None:
+    """For each pivot, its best line's energy, room to turn, angle and whether the pivot goes left."""
+    angles, doubts, is_below = np.empty(len(sites)), np.empty(len(sites)), np.empty(len(sites), np.bool_)
+    others, spare = np.empty(len(sites) - 1, np.int64), np.empty(len(sites), np.int64)
+    sides = np.empty((2, counts.shape[1]), np.int64)
+    for pivot in range(first, after):
+        sides[:] = 0
+        for at in range(len(others)):
+            others[at] = site = at + (at >= pivot)
+            across = (sites[site, 0] - sites[pivot, 0]) / spreads[0]
+            up = (sites[site, 1] - sites[pivot, 1]) / spreads[1]
+            is_below[site] = up < 0 or (up == 0 and across < 0)
+            angles[site] = atan2(-up, -across) if is_below[site] else atan2(up, across)
+            doubts[site] = blur / max(abs(across) + abs(up), blur)
+            for label in range(counts.shape[1]):
+                sides[int(is_below[site]), label] += counts[site, label]
+        sort_by(angles, others, spare)
+
+        # Sites above the pivot start on the left, and each changes side as the line sweeps past it.
+        for at in range(len(others)):
+            site = others[at]
+            was = int(is_below[site])
+            for label in range(counts.shape[1]):
+                sides[was, label] -= counts[site, label]
+                sides[1 - was, label] += counts[site, label]
+            following = others[at + 1] if at + 1 < len(others) else others[0]
+            room = angles[following] - angles[site] + (0.0 if at + 1 < len(others) else pi)
+            if room <= ANGLE_TOLERANCE + doubts[site] + doubts[following]:
+                continue
+            for side in range(2):
+                for label in range(counts.shape[1]):
+                    sides[side, label] += counts[pivot, label]
+                energy = split_energy(rules, sides[0], sides[1])
+                for label in range(counts.shape[1]):
+                    sides[side, label] -= counts[pivot, label]
+                # Of equally good lines: the most room to turn, then the pivot on the right, then the first.
+                lowest, most_room = best[pivot, 0], best[pivot, 1] + (-1 if side and best[pivot, 3] else 1) * EQUAL_ROOM
+                if energy < lowest - EQUAL or (energy <= lowest + EQUAL and room > most_room):
+                    best[pivot, 0], best[pivot, 1] = energy, room
+                    best[pivot, 2], best[pivot, 3] = angles[site] + room / 2, side == 0
+
+
+class Sweeps(NamedTuple):
     """The best line through each distinct point of one node, best first."""
 
     pivots: Array
+    """Positions of points."""
     normals: Array
-    """Shaped [axis, pivot], in the user's coordinates."""
     pivot_goes_left: Array
     energies: Array
 
 
-def sweep(node: Level, energy: Energy) -> Work[Sweeps]:
-    _, firsts, site = np.unique(node.x + 1j * node.y, return_index=True, return_inverse=True)
-    sites, scores, _, deviations = len(firsts), *node.standardised()
-    weights = np.bincount(node.labels * sites + site, minlength=node.classes * sites).reshape(-1, sites)
-    weights = weights[node.counts[:, 0] > 0].astype(np.int32)
-    total, (u, v) = weights.sum(axis=1)[:, None, None], scores[:, firsts]
-    # Coordinates far from zero are rounded more coarsely, so their angles are less sure.
-    blur = (
-        4 * np.finfo(float).eps * max(np.abs(node.x).max() / deviations[0, 0], np.abs(node.y).max() / deviations[1, 0])
-    )
-    best = np.full((4, sites), np.inf)
-    for start in range(0, sites if sites > 1 else 0, count := max(1, PAIRS_AT_ONCE // sites)):
-        yield Progress(start / sites)
-        pivots = np.arange(start, min(start + count, sites))[:, None]
-        others = np.arange(sites - 1) + (np.arange(sites - 1) >= pivots)
-        across, up = u.take(others) - u[pivots], v.take(others) - v[pivots]
-        angles = np.arctan2(up, across)
-        flipped = (angles < 0) | (angles == np.pi)
-        angles -= np.pi * np.sign(angles) * flipped
-        order = np.argsort(angles, axis=1) + (pivots - start) * (sites - 1)
-        angles, flipped, passing = (
-            angles.take(order),
-            flipped.take(order),
-            weights.take(others.take(order), axis=1),
+def _ranks(values: Array, tolerance: float) -> Array:
+    """Values that differ only by rounding share a rank."""
+    order, ranks = values.argsort(), np.zeros(len(values), np.int64)
+    ranks[order[1:]] = np.cumsum(np.diff(values[order]) > tolerance)
+    return ranks
+
+
+class ExactGrower(Grower):
+    def sweep(self, members: Array, features: Array) -> Work[Sweeps]:
+        training, points = self.training, np.zeros((len(members), 2))
+        points[:, : len(features)] = training.points[members][:, features]
+        _, firsts, site = np.unique(points[:, 0] + 1j * points[:, 1], return_index=True, return_inverse=True)
+        counts = np.zeros((len(firsts), len(training.classes)), np.int64)
+        np.add.at(counts, (site, training.labels[members]), 1)
+        counts, spreads = np.ascontiguousarray(counts[:, counts.any(axis=0)]), Scale.standardising(points).spread
+
+        # Coordinates far from zero are rounded more coarsely, so their angles are less sure.
+        varies = np.ptp(points, axis=0) > 0
+        sizes = np.abs(points + np.resize(training.units.centre[features], 2)).max(axis=0) * varies
+        blur, sites = 4 * np.finfo(float).eps * (sizes / spreads).max(), points[firsts]
+        best = np.tile([np.inf, 0, 0, 0], (len(sites), 1))
+        yield from in_parts(
+            lambda part: _sweep(self.rules, sites, counts, spreads, blur, part.start, part.stop, best),
+            len(sites),
+            max(10_000 // len(sites), 1),
         )
 
-        # Sites above the pivot start on the left, and each changes side as the line sweeps past it.
-        above = passing * ~flipped
-        left = above.sum(axis=2, keepdims=True) + (passing - 2 * above).cumsum(axis=2)
-        gaps = np.diff(angles, append=angles[:, :1] + np.pi)
-        doubt = (blur / np.maximum(np.abs(across) + np.abs(up), blur)).take(order)
-        is_gap = gaps > ANGLE_TOLERANCE + doubt + np.roll(doubt, -1, axis=1)
-        options = np.stack([energy.of(left, total), energy.of(left + weights[:, pivots], total)], axis=1)
-        options = np.where(is_gap[:, None], options, np.inf).reshape(len(pivots), -1)
+        (valid,) = np.isfinite(best[:, 0]).nonzero()
+        ranked = valid[np.lexsort([_ranks(-best[valid, 1], EQUAL_ROOM), _ranks(best[valid, 0], EQUAL)])]
+        energies, _, angles, goes_left = best[ranked].T
+        slants, normals = np.column_stack([np.sin(angles), -np.cos(angles)]), np.zeros((len(ranked), len(self.spans)))
+        normals[:, features] = (slants * varies * (np.abs(slants) > 1e-14) / spreads)[:, : len(features)]
+        return Sweeps(members[firsts[ranked]], normals, goes_left == 1, energies)
 
-        # Of equally good lines, the one with the most room to turn.
-        lowest = options.min(axis=1, keepdims=True)
-        side, gap = np.divmod(((options == lowest) * np.tile(gaps, 2)).argmax(axis=1), sites - 1)
-        chosen = np.arange(len(pivots)), gap
-        best[:, pivots[:, 0]] = lowest[:, 0], -gaps[chosen], angles[chosen] + gaps[chosen] / 2, side
-    ranked = np.lexsort(best[1::-1])[: np.isfinite(best[0]).sum()]
-    energies, _, angles, sides = best[:, ranked]
-    normals = np.stack([np.sin(angles), -np.cos(angles)]) / deviations
-    return Sweeps(np.column_stack([node.x, node.y])[firsts[ranked]], normals, sides == 1, energies)
+    def best_line(self, members: Array, features: Array) -> Work[tuple[Line, Sweeps]]:
+        """The best of the swept lines, confirmed by a recount."""
+        sweeps, best = (yield from self.sweep(members, features)), Line(np.zeros(0), 0.0, np.inf)
+        for pivot, normal, goes_left, promised in zip(*sweeps, strict=True):
+            if best.energy <= promised + EQUAL:
+                break
+            through = along(normal[None], len(normal), self.training.points[pivot])
+            line = self.recounted(members, normal, through if goes_left else np.nextafter(through, -np.inf))
+            if line.energy < best.energy - EQUAL:
+                best = self.in_simplest_form(members, normal, line.threshold)
+        if best.energy == np.inf:
+            best = yield from best_axis_line(self.training, self.rules, members, features)
+        return best, sweeps
 
+    def grow(self, share: Share) -> Work[Growth]:
+        def find(growth: Growth, node: int) -> Work[Line]:
+            line, share.searches[node] = yield from self.best_line(growth.members(node), share.features)
+            return line
 
-def best_split(node: Level, sweeps: Sweeps, energy: Energy) -> Splits:
-    """The best of the swept lines, confirmed by a recount."""
-    best = Splits(np.zeros((2, 1)), np.zeros(1), np.full(1, np.inf))
-    for place_in_order, promised in enumerate(sweeps.energies):
-        if best.energies[0] <= promised:
-            break
-        normal = sweeps.normals[:, [place_in_order]]
-        through = project(normal, *sweeps.pivots[place_in_order])
-        threshold = through if sweeps.pivot_goes_left[place_in_order] else np.nextafter(through, -np.inf)
-        best = min(best, settled(node, normal, threshold, energy), key=lambda split: split.energies[0])
-    return or_axis_splits(node, best, energy)
-
-
-def exact_split(node: Level, energy: Energy) -> Work[Splits]:
-    return best_split(node, (yield from sweep(node, energy)), energy)
-
-
-class ExactFinder(SplitFinder):
-    code = ("  for each point as a pivot:", "    turn a line round it; score each gap")
-
-    def __init__(self, training: Training, energy: Energy) -> None:
-        super().__init__(training, energy)
-        self.records: dict[tuple[int, int], Sweeps] = {}
-
-    def find(self, level: Level) -> Work[Splits]:
-        found = []
-        for at in range(len(level)):
-            node = level.pick(np.array([at]))
-            self.records[level.depth, level.starts_in_tree[at]] = sweeps = yield from sweep(node, self.energy)
-            found.append(best_split(node, sweeps, self.energy))
-        return Splits(
-            *(np.concatenate(column, axis=-1) for column in zip(*(vars(each).values() for each in found), strict=True))
-        )
-
-    def search(self, growth: Growth, node: int) -> Search:
-        sweeps = self.records[growth.tree.depth[node], growth.tree.start[node]]
-        shown = evenly(len(sweeps.energies), SHOWN_PIVOTS)[::-1]
-
-        def draw(step: int, frame: Frame) -> Frame:
-            rank = shown[step]
-            pivot, normal = sweeps.pivots[rank], sweeps.normals[:, rank]
-            fan = growth.level(node)
-            others = np.column_stack([fan.x, fan.y])[evenly(len(fan.x), 24)] - pivot
-            turned = others[:, ::-1] * (1, -1)
-            marks = (
-                Lines(growth.across(node, turned.T, turned @ pivot), Role.CONTEXT),
-                Lines(growth.across(node, normal, normal @ pivot), Role.CANDIDATE, name="best line through it"),
-                rings(pivot, Role.ACTIVE, "pivot", size=2.4),
-            )
-            standing = f"is beaten or matched by {rank:,}" if rank else "is the best"
-            caption = (
-                f"Turn a line round the point at {place(pivot)}. Its best position has energy "
-                f"{figure(sweeps.energies[rank])}. Of {counted(len(sweeps.energies), 'pivot')}, it {standing}."
-            )
-            return replace(frame, caption=caption, line=1, marks=frame.marks + marks)
-
-        return Search(len(shown), draw, lambda: () if node else range(len(shown))[-1:])
+        return self.grow_by_lines(share, find)

@@ -1,83 +1,209 @@
-"""What the four tree classifiers have in common, and their fitted form."""
+"""What all the grown trees have in common: their parameters, committees, and their fitted form."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from time import perf_counter
+from typing import ClassVar
 
 import numpy as np
 
 from ..arrays import Array
-from ..errors import InputError
-from ..geometry import Grid
-from ..maps.painter import Painter
-from ..narration.frame import Frame
-from ..narration.timeline import Phase
-from ..parameters import choice, whole
+from ..data.dataset import MAX_FEATURES, check_memory
+from ..parameters import choice, number, seed_field, whole
 from ..stage import Classifier, Predictor, Training
 from ..words import counted
-from ..work import Note, Work
-from .committee_steps import Committee
-from .energy import ENERGIES, Energy
-from .growing import Level, Splits, grow
-from .tree import Nodes, Tree
-from .tree_map import tree_map
-from .tree_steps import Growth, Search
+from ..work import CORES, ROUND, Note, Progress, Work, in_parts, quietly
+from .chance import BOOTSTRAP, SUBSPACE, draws, key_of
+from .energy import ENERGIES, Rules, rules_for
+from .growing import Grower, Growth, Share
+from .pruning import Pruning, prune
+from .tree import LEAF, Tree, descend, joined
+
+VALUES_IN_HAND = 20_000_000
+"""The most that the trees growing at one time may hold between them."""
 
 
-class SplitFinder(ABC):
-    """One way of finding splits, for one fit. It keeps whatever it needs to tell how it found them."""
+class Forest(Predictor):
+    """One or more trees that vote. The first class wins a tie."""
 
-    code: tuple[str, ...]
-    """The lines of pseudocode that go inside the grower's loop."""
+    def __init__(
+        self, training: Training, tree: Tree, depth: int, roots: Array | None = None, counts: Array | None = None
+    ) -> None:
+        """No leaf is deeper than `depth`. A lone tree that has its nodes' class counts answers `shares` from those."""
+        super().__init__(training)
+        self.tree, self.depth, self.counts = tree, depth, counts
+        self.roots = np.zeros(1, np.int64) if roots is None else roots
 
-    def __init__(self, training: Training, energy: Energy) -> None:
-        self.training = training
-        self.energy = energy
+    @property
+    def batch(self) -> int:
+        return max(16, 200_000 // (len(self.roots) * (10 + self.tree.normals.shape[1])))
 
-    @abstractmethod
-    def find(self, level: Level) -> Work[Splits]: ...
+    def members(self, which: slice) -> "Forest":
+        return Forest(self.training, self.tree, self.depth, self.roots[which].copy())
 
-    @abstractmethod
-    def search(self, growth: Growth, node: int) -> Search:
-        """The steps between looking at a node and splitting it."""
+    def leaves_at(self, queries: Array) -> Array:
+        """Shaped [tree, query]."""
+        return descend(self.tree, self.roots, self.training.units.measure(queries))
 
-    def overview(self, growth: Growth, frame: Frame) -> Frame:
-        """Adds to the frames that show the finished tree."""
-        return frame
+    def votes(self, queries: Array) -> Array:
+        """Shaped [query, class]."""
+        shape = len(queries), len(self.training.classes)
+        slots = self.tree.label[self.leaves_at(queries)] + shape[1] * np.arange(len(queries))
+        return np.bincount(slots.ravel(), minlength=shape[0] * shape[1]).reshape(shape)
+
+    def codes(self, queries: Array) -> Array:
+        if len(self.roots) == 1:
+            return self.tree.label[self.leaves_at(queries)[0]]
+        return self.votes(queries).argmax(axis=1)
+
+    def shares(self, queries: Array) -> Array:
+        counts = self.votes(queries) if self.counts is None else self.counts[self.leaves_at(queries)[0]]
+        return counts / counts.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    """The record of one tree."""
+
+    share: Share
+    growth: Growth
+    pruning: Pruning | None = None
+
+    @cached_property
+    def tree(self) -> Tree:
+        tree, pruning = self.growth.tree, self.pruning
+        return tree if pruning is None else tree.without(pruning.links.gone_after <= pruning.cuts)
+
+    @cached_property
+    def voters(self) -> Array:
+        """The class counts that each node answers from. One with no points, drawn by hand, takes its parent's."""
+        counts = self.growth.counts if self.growth.size.all() else self.growth.counts.copy()
+        for node in np.flatnonzero(self.growth.size == 0):
+            counts[node] = counts[self.growth.parent[node]]
+        return counts
+
+    @cached_property
+    def size(self) -> tuple[int, int]:
+        """Its leaves and its depth."""
+        (splits,) = self.tree.left.nonzero()
+        return len(splits) + 1, int(self.growth.depth[splits[-1]]) + 1 if len(splits) else 0
+
+
+class FittedTrees(Forest):
+    """With the record of the one tree whose steps are shown."""
+
+    def __init__(
+        self, stage: Classifier, training: Training, shown: Grown, trees: list[Tree], sizes: list[tuple[int, int]]
+    ) -> None:
+        (tree, roots), (self.leaves, depths) = joined(trees), zip(*sizes, strict=True)
+        super().__init__(training, tree, max(depths), roots, shown.voters if len(trees) == 1 else None)
+        self.stage, self.shown = stage, shown
+
+    @property
+    def facts(self) -> dict[str, float]:
+        count, pruning = len(self.roots), self.shown.pruning
+        chosen = {"alpha": pruning.alpha} if count == 1 and pruning and pruning.validation else {}
+        size: dict[str, float] = {"leaves": sum(self.leaves), "depth": self.depth}
+        return {"trees": count, **size} if count > 1 else size | chosen
 
 
 @dataclass(frozen=True, kw_only=True)
 class TreeClassifier(Classifier):
     family = "Trees"
     measures_distance = False
-    energy: str = choice("Energy", "What a split minimises.", *ENERGIES)
+    energy: str = choice("Impurity", "How a split is scored. Lower is better.", *ENERGIES)
+
+    def rules(self, training: Training) -> Rules:
+        return rules_for(self.energy, len(training))
+
+
+@dataclass(frozen=True, kw_only=True)
+class GrownTree(TreeClassifier):
+    is_oblique: ClassVar[bool] = False
     max_depth: int | None = whole(None, "Max depth", "Stop at this depth.", 0, 10_000, off="off", usual=(1, 20))
     min_leaf: int = whole(1, "Min leaf", "The fewest points that a leaf may hold.", 1, 100_000, usual=(1, 30))
+    prune: float | str | None = number(
+        None,
+        "Prune α",
+        "Removes each branch that saves at most α of impurity for each extra leaf. cv chooses α by cross-validation.",
+        0,
+        10,
+        off="off",
+        word="cv",
+        usual=(0, 0.05),
+    )
+    bootstrap: str = choice(
+        "Bootstrap", "Grows each tree on points drawn with replacement (bagging).", "off", "on", is_rare=True
+    )
+    subspace: int | None = whole(
+        None, "Subspace", "How many features each tree sees.", 1, MAX_FEATURES, off="all", usual=(1, 20), is_rare=True
+    )
+    seed: int = seed_field("the random choices")
 
     @property
     def committee(self) -> tuple[int, int]:
         """How many trees to grow, and the index of the one to step through."""
         return 1, 0
 
+    @property
+    def draws_shares(self) -> bool:
+        """Whether chance decides which points or features a tree grows from."""
+        return self.bootstrap == "on" or self.subspace is not None or self.prune == "cv"
+
     @abstractmethod
-    def finder(self, training: Training, energy: Energy) -> SplitFinder: ...
+    def grower(self, training: Training, rules: Rules) -> Grower: ...
+
+    def rules(self, training: Training) -> Rules:
+        return rules_for(self.energy, len(training), self.min_leaf, self.max_depth)
+
+    def prepared(self, training: Training) -> Grower:
+        return self.grower(training, self.rules(training))
+
+    def share(self, training: Training, number: int) -> Share:
+        members, features = map(np.arange, training.points.shape)
+        if self.bootstrap == "on":
+            picks = draws(key_of(self.seed, number, BOOTSTRAP), len(members))
+            members = np.sort((picks * len(members)).astype(np.int64))
+        if self.subspace is not None:
+            features = np.sort(draws(key_of(self.seed, number, SUBSPACE), len(features)).argsort()[: self.subspace])
+        return Share(number, members, features)
+
+    def grown(self, grower: Grower, number: int) -> Work[Grown]:
+        share = self.share(grower.training, number)
+        growth = (yield from grower.grow(share)).trimmed()
+        if self.prune is None:
+            return Grown(share, growth)
+        return Grown(share, growth, (yield from quietly(prune(grower, share, growth, self.prune, self.seed))))
 
     def fit(self, training: Training) -> Work[Predictor]:
-        if training.given.shape[1] != 2:
-            raise InputError("trees take two features")
-        count, shown = self.committee
-        plain = training.units._replace(factor=np.ones(2), rounding=np.zeros(2))
-        training = Training(training.data, training.rows, plain)
-        finder = self.finder(training, Energy(self.energy, self.min_leaf))
-        trees = yield from grow(training, count, finder.find, self.min_leaf, self.max_depth)
-        growth = Growth(Forest(training, [trees[shown]]), shown, finder, self.max_depth)
-        if stuck := growth.inseparable_leaves():
+        training, (count, number_shown) = centred(training) if self.is_oblique else training, self.committee
+        grower, shown, trees, sizes = self.prepared(training), [], {}, {}
+
+        def grow_each(numbers: Iterator[int]) -> Work[None]:
+            for member in numbers:
+                grown = yield from self.grown(grower, member)
+                # Joining the trees takes as much room again.
+                room = 2 * count * sum(column.nbytes for column in grown.tree)
+                check_memory(room, f"{count} trees of this size", "lower trees or max_depth, or raise min_leaf")
+                trees[member], sizes[member] = grown.tree, grown.size
+                shown.extend([grown] if member == number_shown else [])
+
+        numbers, at_once = iter(range(count)), min(count, CORES, max(VALUES_IN_HAND // training.points.size, 1))
+        if count == 1:
+            yield from grow_each(numbers)
+        else:
+            for _ in _side_by_side([grow_each(numbers) for _ in range(at_once)]):
+                yield Progress(len(trees) / count)
+        if stuck := _inseparable_leaves(training, shown[0]):
             yield Note(f"{counted(stuck, 'leaf', 'leaves')} stayed mixed: points of different classes coincide there.")
-        return Forest(training, trees, growth=growth)
+        order = range(count)
+        return FittedTrees(self, training, shown[0], [trees[at] for at in order], [sizes[at] for at in order])
 
 
 @dataclass(frozen=True, kw_only=True)
-class RandomTreeClassifier(TreeClassifier):
+class TreeCommittee(GrownTree):
     trees: int = whole(1, "Trees", "With more than one, they vote.", 1, 500, usual=(1, 100))
     member: int = whole(1, "Show tree", "Which tree's growth the steps show.", 1, 500)
 
@@ -89,73 +215,34 @@ class RandomTreeClassifier(TreeClassifier):
         return {"member"} if self.trees == 1 else set()
 
 
-class Forest(Predictor):
-    """One or more trees that vote. The first class wins a tie."""
-
-    def __init__(
-        self, training: Training, trees: list[Tree], built: int | None = None, growth: Growth | None = None
-    ) -> None:
-        super().__init__(training)
-        self.trees = trees
-        self.growth = growth
-        self._built = built
-
-    @cached_property
-    def nodes(self) -> Nodes:
-        return Nodes(self.trees, self._built)
-
-    @cached_property
-    def committee(self) -> Committee:
-        return Committee(self)
-
-    def part(self, trees: slice, built: int | None = None) -> "Forest":
-        return Forest(self.training, self.trees[trees], built)
-
-    @property
-    def quick(self) -> bool:
-        return sum(map(len, self.trees)) < 5_000
-
-    @property
-    def batch(self) -> int:
-        return max(64, 50_000 // len(self.trees))
-
-    @property
-    def facts(self) -> dict[str, float]:
-        size: dict[str, float] = {"trees": len(self.trees)} if len(self.trees) > 1 else {}
-        leaves, depth = (
-            sum(tree.leaves for tree in self.trees),
-            max(int(tree.depth[-1]) for tree in self.trees),
-        )
-        return size | {"leaves": leaves, "depth": depth}
-
-    def codes(self, queries: Array) -> Array:
-        ballots = self.nodes.ballots(queries)
-        return (ballots[..., None] == np.arange(self.nodes.classes)).sum(axis=0).argmax(axis=1)
-
-    label = codes
-
-    def paint(self, grid: Grid) -> Work[Array]:
-        return tree_map(self.nodes, grid)
+def centred(training: Training) -> Training:
+    """Measured from the median, a projection loses no digits to a large offset. Whole numbers stay whole."""
+    middle = len(training) // 2
+    return replace(
+        training, units=training.units._replace(centre=np.partition(training.points, middle, 0)[middle].copy())
+    )
 
 
-class TreePainter(Painter[Forest]):
-    quick = True
+def _side_by_side(works: list[Work[None]]) -> Work[None]:
+    """Runs each on a core of its own, a short while at a time."""
 
-    def classes(self, grid: Grid) -> Work[Array]:
-        return self.predictor.paint(grid) if self.plane.axes == (0, 1) else super().classes(grid)
+    def advance(part: slice) -> None:
+        for work in running[part]:
+            until = perf_counter() + ROUND
+            if all(perf_counter() < until for _ in work):
+                works.remove(work)
+
+    while running := works.copy():
+        yield from in_parts(advance, len(running))
 
 
-class TreeNarrator:
-    def __init__(self, forest: Forest, sketch: object) -> None:
-        assert forest.growth
-        self.forest, self.growth, self.is_committee = forest, forest.growth, len(forest.trees) > 1
-
-    def fitting(self) -> list[Phase]:
-        return [*self.growth.phases(), *([self.forest.committee.joining_phase()] if self.is_committee else [])]
-
-    def answering(self, query: Array) -> list[Phase]:
-        vote = [self.forest.committee.vote_phase(query)] if self.is_committee else []
-        return [self.growth.descent_phase(query), *vote]
-
-    def resting(self) -> list[Phase]:
-        return []
+def _inseparable_leaves(training: Training, grown: Grown) -> int:
+    growth = grown.growth
+    leaves = np.flatnonzero(growth.tree.left == LEAF)
+    is_mixed = growth.counts[leaves, growth.tree.label[leaves]] < growth.size[leaves]
+    if not is_mixed.any():
+        return 0
+    by_start = np.argsort(growth.start[leaves])
+    points, starts = training.points[growth.order[0]], growth.start[leaves[by_start]]
+    coincide = (np.maximum.reduceat(points, starts) == np.minimum.reduceat(points, starts)).all(axis=1)
+    return int((coincide & is_mixed[by_start]).sum())

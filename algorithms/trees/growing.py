@@ -1,198 +1,221 @@
-"""The one grower. The four trees differ only in how they find a split.
+"""Growing a tree, level by level. Every kind of tree runs the same loop, with its own way to find a split:
 
-Interpreter calls are the cost, so all the nodes of a level, in several trees, advance together.
+while (node := next_to_split(growth, rules)) != FINISHED:
+    find the best split of the node's points
+    split(growth, node, ...)
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, runs, starts_of
+from ..arrays import Array
+from ..compiled import compiled, compiled_step
 from ..stage import Training
-from ..work import Progress, Work, quietly
-from .energy import Energy
-from .tree import Tree, project
+from ..work import Progress, Work
+from .energy import Rules, split_energy
+from .tree import Tree, along
 
-POINTS_AT_ONCE = 34_000
-TILTS = 0.5 ** np.arange(12)
+FINISHED = -1
+BETWEEN_PAUSES = 1_000_000
+"""How many values a compiled loop looks at before it gives a chance to cancel."""
+BLUR = 1e-13
+"""Oblique projections this close, for their size, are equal on paper."""
+LEAN = 1e-9
+"""An oblique threshold leans to the right by this share of its gap, so that a query on it on paper goes left."""
+MADE, VISITED = 0, 1
 
 
-@dataclass(frozen=True, eq=False)
-class Level:
-    """Nodes that want a split, with their points end to end."""
+class Growth(NamedTuple):
+    """A tree with its training points. Each node owns a run of every row of `order`."""
 
-    depth: int
-    trees: Array
-    starts_in_tree: Array
-    """With the tree and the depth, this names a node whatever else is growing beside it."""
-    sizes: Array
-    origins: Array
-    """Where each point was in the level that held the roots."""
-    x: Array
-    y: Array
-    labels: Array
+    tree: Tree
     counts: Array
-    """Shaped [class, node]."""
+    """Shaped [node, class]."""
+    parent: Array
+    depth: Array
+    start: Array
+    size: Array
+    order: Array
+    """Positions of points. Rows that start sorted stay sorted within each run."""
+    labels: Array
+    goes_left: Array
+    """For each point, set before `split`."""
+    spare: Array
+    nodes: Array
+    """How many are MADE, and how many VISITED."""
 
-    @staticmethod
-    def of_node(training: Training, tree: Tree, number: int, node: int) -> "Level":
-        members = tree.members(node)
-        x, y = training.points.take(members, axis=0).T
-        where = int(tree.depth[node]), np.array([number]), tree.start[[node]], np.array([len(members)])
-        return Level(*where, members, x, y, training.labels[members], tree.counts[:, [node]])
+    def members(self, node: int) -> Array:
+        return self.order[0, self.start[node] : self.start[node] + self.size[node]]
 
-    def __len__(self) -> int:
-        return len(self.sizes)
+    def trimmed(self) -> "Growth":
+        """Without the room that was left for growing."""
+        made, (*columns, normals) = self.nodes[MADE], self.tree
+        used = max(self.tree.direction[:made].max() + 1 - normals.shape[1], 0)
+        tree = Tree._make([*(column[:made].copy() for column in columns), normals[:used].copy()])
+        return Growth._make([tree, *(column[:made].copy() for column in self[1:6]), self.order[:1].copy(), *self[7:]])
 
-    @cached_property
-    def starts(self) -> Array:
-        return starts_of(self.sizes)
 
-    @cached_property
-    def owner(self) -> Array:
-        return np.repeat(np.arange(len(self)), self.sizes)
+def seedling(training: Training, order: Array, normals: Array, splits: int | None = None) -> Growth:
+    """A root that holds the points in each row of `order`, with room for so many splits, or for one a point."""
+    size = order.shape[1]
+    room = 2 * (size if splits is None else splits) + 1
+    left, direction, label, parent, depth, start, sizes = np.zeros((7, room), np.int64)
+    counts = np.zeros((room, len(training.classes)), np.int64)
+    counts[0] = np.bincount(training.labels[order[0]], minlength=counts.shape[1])
+    label[0], parent[0], sizes[0] = counts[0].argmax(), -1, size
+    tree = Tree(left, direction, np.zeros(room), label, normals)
+    scratch = np.zeros(len(training), bool), np.empty(size, np.int64), np.array([1, 0])
+    return Growth(tree, counts, parent, depth, start, sizes, order, training.labels, *scratch)
 
-    @property
-    def classes(self) -> int:
-        return len(self.counts)
 
-    def count(self, which: Array) -> Array:
-        """Some of the points by class and node."""
-        slots = (self.labels * len(self) + self.owner)[which]
-        return np.bincount(slots, minlength=self.classes * len(self)).reshape(self.classes, -1)
+@compiled_step
+def next_to_split(growth: Growth, rules: Rules) -> int:
+    """Passes over the nodes that are pure or at a limit, which stay leaves."""
+    while growth.nodes[VISITED] < growth.nodes[MADE]:
+        node = growth.nodes[VISITED]
+        growth.nodes[VISITED] += 1
+        is_pure = growth.counts[node, growth.tree.label[node]] == growth.size[node]
+        if not (is_pure or growth.size[node] < 2 * rules.min_leaf or growth.depth[node] == rules.max_depth):
+            return node
+    return FINISHED
 
-    def pick(self, nodes: Array) -> "Level":
-        at = runs(self.starts[nodes], self.sizes[nodes])
-        where = self.depth, self.trees[nodes], self.starts_in_tree[nodes], self.sizes[nodes]
-        x, y, labels = self.x.take(at), self.y.take(at), self.labels.take(at)
-        return Level(*where, self.origins.take(at), x, y, labels, self.counts[:, nodes])
 
-    def projected(self, normals: Array) -> Array:
-        return project(np.repeat(normals, self.sizes, axis=1), self.x, self.y)
+@compiled_step
+def split(growth: Growth, node: int, direction: int, threshold: float) -> None:
+    """Gives a node its two children, and shares its points between them as `goes_left` says."""
+    tree, left, start, size = growth.tree, growth.nodes[MADE], growth.start[node], growth.size[node]
+    tree.left[node], tree.direction[node], tree.threshold[node] = left, direction, threshold
+    growth.nodes[MADE] += 2
+    on_left = 0
+    for row in range(len(growth.order)):
+        on_left = _partition(growth.order[row][start : start + size], growth.goes_left, growth.spare)
+    for child in range(left, left + 2):
+        first, after = (start, start + on_left) if child == left else (start + on_left, start + size)
+        growth.start[child], growth.size[child] = first, after - first
+        growth.parent[child], growth.depth[child] = node, growth.depth[node] + 1
+        for at in range(first, after):
+            growth.counts[child, growth.labels[growth.order[0, at]]] += 1
+        majority = 0 if after > first else tree.label[node]
+        for label in range(growth.counts.shape[1]):
+            if growth.counts[child, label] > growth.counts[child, majority]:
+                majority = label
+        tree.label[child] = majority
 
-    def standardised(self) -> tuple[Array, Array, Array]:
-        """Each node's own z-scores, shaped [axis, point], with its means and deviations, shaped [axis, node]."""
-        points = np.stack([self.x, self.y])
-        # Measured from a member, a constant coordinate is exactly zero, and not rounding noise.
-        origins = points[:, self.starts]
-        points -= np.repeat(origins, self.sizes, axis=1)
-        means = np.add.reduceat(points, self.starts, axis=1) / self.sizes
-        points -= np.repeat(means, self.sizes, axis=1)
-        deviations = np.sqrt(np.add.reduceat(points * points, self.starts, axis=1) / self.sizes)
-        deviations[deviations == 0] = 1
-        return points / np.repeat(deviations, self.sizes, axis=1), origins + means, deviations
+
+@compiled_step
+def _partition(points: Array, goes_left: Array, spare: Array) -> int:
+    """Moves those that go left to the front, keeping the order of each side. Returns how many they are."""
+    on_left = on_right = np.uint64(0)
+    for at in range(len(points)):
+        point = points[at]
+        points[on_left] = spare[on_right] = point  # writing both is quicker than choosing
+        is_left = np.uint64(goes_left[np.uint64(point)])
+        on_left, on_right = on_left + is_left, on_right + np.uint64(1) - is_left
+    for at in range(on_right):
+        points[on_left + np.uint64(at)] = spare[at]
+    return np.int64(on_left)  # type: ignore[return-value]
+
+
+@compiled_step
+def midway(lower: float, upper: float, is_oblique: bool) -> float:
+    middle = (lower + upper) / 2 + (LEAN * (upper - lower) if is_oblique else 0.0)
+    return middle if middle < upper else lower
+
+
+class Line(NamedTuple):
+    """A split in any direction. With an infinite energy there is none."""
+
+    normal: Array
+    threshold: float
+    energy: float
+
+
+@compiled
+def _recount(
+    rules: Rules, points: Array, labels: Array, classes: int, members: Array, normals: Array, threshold: float
+) -> tuple[float, float]:
+    sides, lower, upper = np.zeros((2, classes), np.int64), -np.inf, np.inf
+    for point in members:
+        value = along(normals, points.shape[1], points[point])
+        sides[0 if value <= threshold else 1, labels[point]] += 1
+        lower, upper = (max(lower, value), upper) if value <= threshold else (lower, min(upper, value))
+    return midway(lower, upper, True), split_energy(rules, sides[0], sides[1])
+
+
+@compiled
+def split_by_test(growth: Growth, points: Array, node: int, direction: int, threshold: float) -> None:
+    for at in range(growth.start[node], growth.start[node] + growth.size[node]):
+        point = growth.order[0, at]
+        growth.goes_left[point] = along(growth.tree.normals, direction, points[point]) <= threshold
+    split(growth, node, direction, threshold)
+
+
+def split_by_line(growth: Growth, points: Array, node: int, normal: Array, threshold: float) -> None:
+    (used,), row = normal.nonzero(), growth.nodes[MADE] // 2
+    if len(used) == 1 and normal[used[0]] == 1:
+        split_by_test(growth, points, node, used[0], threshold)
+    else:
+        growth.tree.normals[row] = normal
+        split_by_test(growth, points, node, len(normal) + row, threshold)
+
+
+@compiled_step
+def leading(normal: Array, spans: Array) -> int:
+    """The feature that matters most to a split; of equals, the first."""
+    best = 0
+    for feature in range(len(normal)):
+        if abs(normal[feature] * spans[feature]) > (1 + 1e-9) * abs(normal[best] * spans[best]):
+            best = feature
+    return best
 
 
 @dataclass(frozen=True, eq=False)
-class Splits:
-    """One line for each node of a level. An infinite energy means that there is none."""
+class Share:
+    """What one tree of a committee grows from."""
 
-    normals: Array
-    thresholds: Array
-    energies: Array
-
-    def replaced(self, nodes: Array, by: "Splits") -> "Splits":
-        normals, thresholds, energies = self.normals.copy(), self.thresholds.copy(), self.energies.copy()
-        normals[:, nodes], thresholds[nodes], energies[nodes] = by.normals, by.thresholds, by.energies
-        return Splits(normals, thresholds, energies)
+    number: int
+    members: Array
+    """Positions of points. A bootstrap sample repeats some."""
+    features: Array
+    searches: dict[int, Any] = field(default_factory=dict)
+    """For each node, what the grower keeps of its search."""
 
 
-def midway(lower: Array, upper: Array) -> Array:
-    middle = (lower + upper) / 2
-    return np.where(middle < upper, middle, lower)
+class Grower(ABC):
+    """One way of finding splits, prepared for one training set."""
 
+    def __init__(self, training: Training, rules: Rules) -> None:
+        self.training, self.rules = training, rules
 
-def settled(level: Level, normals: Array, thresholds: Array, energy: Energy) -> Splits:
-    """Recounts some proposed lines with the real predicate, and centres each between its two sides."""
-    along = level.projected(normals)
-    goes_left = along <= np.repeat(thresholds, level.sizes)
-    energies = energy.of(level.count(goes_left), level.counts)
-    lower = np.maximum.reduceat(np.where(goes_left, along, along.min()), level.starts)
-    upper = np.minimum.reduceat(np.where(goes_left, along.max(), along), level.starts)
-    return Splits(normals, midway(lower, upper), energies)
+    @cached_property
+    def spans(self) -> Array:
+        return np.ptp(np.ascontiguousarray(self.training.points.T), axis=1)
 
+    @abstractmethod
+    def grow(self, share: Share) -> Work[Growth]: ...
 
-def widened(level: Level, splits: Splits, energy: Energy) -> Splits:
-    """Tilts each line to leave the widest gap, in z-scores. The same points stay on each side.
+    def recounted(self, members: Array, normal: Array, threshold: float) -> Line:
+        """Scores a proposed line with the real test, and centres it between its two sides."""
+        training = self.training
+        data = training.points, training.labels, len(training.classes), members
+        return Line(normal, *_recount(self.rules, *data, normal[None], threshold))
 
-    Many lines make the same split, and the one that stays clear of both sides does best on new points.
-    """
-    (u, v), means, deviations = level.standardised()
-    goes_left = level.projected(splits.normals) <= np.repeat(splits.thresholds, level.sizes)
-    hide_right, hide_left = np.where(goes_left, 0, -np.inf), np.where(goes_left, np.inf, 0)
-    angles, nodes = np.arctan2(*(splits.normals * deviations)[::-1]), np.arange(len(level))
-    for turn in TILTS:
-        options = angles + np.array([[0], [turn], [-turn]])
-        along = project(np.repeat([np.cos(options), np.sin(options)], level.sizes, axis=2), u, v)
-        lower = np.maximum.reduceat(along + hide_right, level.starts, axis=1)
-        upper = np.minimum.reduceat(along + hide_left, level.starts, axis=1)
-        widest = (upper - lower).argmax(axis=0), nodes
-        angles = options[widest]
-    normals = np.stack([np.cos(angles), np.sin(angles)]) / deviations
-    middles = np.nan_to_num(lower[widest], neginf=0) / 2 + np.nan_to_num(upper[widest], posinf=0) / 2
-    tilted = settled(level, normals, (normals * means).sum(axis=0) + middles, energy)
-    same = np.flatnonzero(tilted.energies == splits.energies)
-    return splits.replaced(same, Splits(*(column[..., same] for column in vars(tilted).values())))
+    def in_simplest_form(self, members: Array, normal: Array, threshold: float) -> Line:
+        """Scaled so that its leading weight is 1. The line must be clear of the points, as its sides may swap."""
+        weight = normal[leading(normal, self.spans)]
+        return self.recounted(members, normal / weight, threshold / weight)
 
-
-Finder = Callable[[Level], Work[Splits]]
-
-
-def grow(training: Training, trees: int, find: Finder, min_leaf: int, max_depth: int | None) -> Work[list[Tree]]:
-    grown: list[Tree] = []
-    at_once = max(1, POINTS_AT_ONCE // len(training))
-    while len(grown) < trees:
-        numbers = np.arange(len(grown), min(len(grown) + at_once, trees))
-        grown += yield from _grow_together(training, numbers, trees, find, min_leaf, max_depth)
-    return grown
-
-
-def _grow_together(
-    training: Training, numbers: Array, of_trees: int, find: Finder, min_leaf: int, max_depth: int | None
-) -> Work[list[Tree]]:
-    count, classes = len(training), len(training.classes)
-    x, y, labels = (np.tile(column, len(numbers)) for column in (*training.points.T, training.labels))
-    order = np.arange(len(labels))
-    start, sizes = np.arange(len(numbers)) * count, np.full(len(numbers), count)
-    counts = np.repeat(np.bincount(training.labels, minlength=classes)[:, None], len(numbers), axis=1)
-    levels: list[tuple[Array, ...]] = []
-    while len(start):
-        depth = len(levels)
-        normals, thresholds, is_split = (
-            np.zeros((2, len(start))),
-            np.zeros(len(start)),
-            np.zeros(len(start), bool),
-        )
-        levels.append((normals, thresholds, is_split, counts, np.full(len(start), depth), start))
-        wanting = np.flatnonzero((counts.max(axis=0) < sizes) & (sizes >= 2 * min_leaf) & (depth != max_depth))
-        if not len(wanting):
-            break
-        start, sizes, counts = start[wanting], sizes[wanting], counts.take(wanting, axis=1)
-        places = runs(start, sizes)
-        members = order.take(places)
-        where = depth, numbers[start // count], start % count, sizes
-        level = Level(*where, members, x.take(members), y.take(members), labels.take(members), counts)
-
-        share = Progress((numbers[0] + len(numbers) - len(places) / count) / of_trees)
-        splits = yield from quietly(find(level), share)
-        found = np.isfinite(splits.energies)
-        normals[:, wanting], thresholds[wanting], is_split[wanting] = splits.normals, splits.thresholds, found
-
-        goes_right = level.projected(splits.normals) > np.repeat(splits.thresholds, sizes)
-        sides = (2 * level.owner + goes_right).astype(np.min_scalar_type(2 * len(level)))
-        order[places] = members.take(np.argsort(sides, kind="stable"))
-        right = level.count(np.flatnonzero(goes_right))
-        counts = np.stack([counts - right, right], axis=2)[:, found].reshape(classes, -1)
-        sizes = counts.sum(axis=0)
-        start = np.column_stack([start[found], start[found] + sizes[::2]]).ravel()
-        yield share
-
-    *columns, start = (np.concatenate(column, axis=-1) for column in zip(*levels, strict=True))
-    by_tree = np.argsort(start // count, kind="stable")
-    nodes_of = np.split(by_tree, np.cumsum(np.bincount(start // count))[:-1])
-    return [
-        Tree(*(column.take(nodes, axis=-1) for column in columns), start[nodes] % count, own)  # type: ignore[call-arg]
-        for nodes, own in zip(nodes_of, (order % count).astype(np.int32).reshape(len(numbers), -1), strict=True)
-    ]
+    def grow_by_lines(self, share: Share, find: Callable[[Growth, int], Work[Line]]) -> Work[Growth]:
+        points = self.training.points
+        growth = seedling(self.training, share.members[None].copy(), np.zeros((len(share.members), points.shape[1])))
+        while (node := next_to_split(growth, self.rules)) != FINISHED:
+            yield Progress(node / growth.nodes[MADE])
+            line = yield from find(growth, node)
+            if line.energy < np.inf:
+                split_by_line(growth, points, node, line.normal, line.threshold)
+        return growth

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
+from math import hypot
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Array
+from ..compiled import compiled, compiled_step
 from ..errors import InputError
 
 SCHEDULES = ("pairwise", "sequential")
@@ -35,24 +38,49 @@ def pairs_of(dimensions: int, schedule: str) -> Iterator[tuple[Array, Array]]:
             yield firsts, firsts + 2**power
 
 
+@cache
+def all_pairs(dimensions: int, schedule: str = "pairwise") -> Array:
+    """Shaped [rotation, 2]. Those that fit a shorter vector are that vector's own schedule."""
+    return np.vstack([np.empty((0, 2), np.int64), *map(np.column_stack, pairs_of(dimensions, schedule))])
+
+
+@compiled_step
+def multiply_by_reduction(vector: Array, matrix: Array, pairs: Array, turns: Array, transposed: bool) -> None:
+    """Turns X onto the first axis, zeroing one coordinate with each rotation, and multiplies a matrix by that M_X.
+
+    Each rotation's cosine and sine are left in `turns`.
+    """
+    for step in range(len(pairs)):
+        first, second = pairs[step, 0], pairs[step, 1]
+        if second < len(vector):
+            a, b = vector[first], vector[second]
+            length = hypot(a, b)
+            turns[step, 0], turns[step, 1] = (a / length, -b / length) if length else (1.0, 0.0)
+            vector[first], vector[second] = length, 0.0
+    for count in range(len(pairs)):
+        step = len(pairs) - 1 - count if transposed else count
+        if pairs[step, 1] < len(vector):
+            upper, lower = matrix[pairs[step, 0]], matrix[pairs[step, 1]]
+            c, s = turns[step, 0], -turns[step, 1] if transposed else turns[step, 1]
+            for at in range(len(upper)):
+                upper[at], lower[at] = c * upper[at] - s * lower[at], s * upper[at] + c * lower[at]
+
+
+@compiled
+def _multiply_each(vectors: Array, matrices: Array, pairs: Array, transposed: bool) -> None:
+    """A short vector acts on the last rows of its matrix."""
+    turns = np.empty((len(pairs), 2))
+    for at in range(len(vectors)):
+        multiply_by_reduction(vectors[at], matrices[at][-vectors.shape[1] :], pairs, turns, transposed)
+
+
 def rounds(vector: Array, schedule: str) -> Iterator[Round]:
-    """Turns a vector onto the first axis, zeroing one coordinate with each rotation."""
-    vector, dimensions = vector.copy(), vector.shape[-1]
-    matrix = np.broadcast_to(np.eye(dimensions), (*vector.shape, dimensions)).copy()
-    for first, second in pairs_of(dimensions, schedule):
-        a, b = vector[..., first], vector[..., second]
-        length = np.hypot(a, b)
-        is_zero = length == 0
-        cosines, sines = (a + is_zero) / (length + is_zero), -b / (length + is_zero)
-        upper, lower, c, s = (
-            matrix[..., first, :],
-            matrix[..., second, :],
-            cosines[..., None],
-            sines[..., None],
-        )
-        matrix[..., first, :], matrix[..., second, :] = c * upper - s * lower, s * upper + c * lower
-        vector[..., first], vector[..., second] = length, 0
-        yield Round(first, second, cosines, sines, vector, matrix)
+    """One vector's way onto the first axis."""
+    vector, matrix = np.array(vector, float), np.eye(len(vector))
+    for first, second in pairs_of(len(vector), schedule):
+        turns = np.empty((len(first), 2))
+        multiply_by_reduction(vector, matrix, np.column_stack([first, second]), turns, False)
+        yield Round(first, second, turns[:, 0], turns[:, 1], vector, matrix)
 
 
 def reduction(vector: Array, schedule: str) -> Array:
@@ -63,14 +91,19 @@ def reduction(vector: Array, schedule: str) -> Array:
 
 def turning(x: Array, y: Array, schedule: str = "pairwise") -> Array:
     """M = M_Yᵀ·M_X."""
-    return np.swapaxes(reduction(y, schedule), -1, -2) @ reduction(x, schedule)
+    dimensions = x.shape[-1]
+    matrices = np.tile(np.eye(dimensions), (x.size // dimensions, 1, 1))
+    for vectors, transposed in ((x, False), (y, True)):
+        own = np.array(vectors, float, order="C").reshape(-1, dimensions)
+        _multiply_each(own, matrices, all_pairs(dimensions, schedule), transposed)
+    return matrices.reshape(*x.shape, dimensions)
 
 
 def uniform_rotations(count: int, dimensions: int, schedule: str, rng: np.random.Generator) -> Array:
     """Uniform for any N, which two vectors alone give only for N = 2."""
     matrices = np.tile(np.eye(dimensions), (count, 1, 1))
-    for row in range(dimensions - 1):
-        matrices[:, row:] = reduction(rng.normal(size=(count, dimensions - row)), schedule) @ matrices[:, row:]
+    for length in range(dimensions, 1, -1):
+        _multiply_each(rng.normal(size=(count, length)), matrices, all_pairs(dimensions, schedule), False)
     return matrices
 
 

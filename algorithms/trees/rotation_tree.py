@@ -1,194 +1,219 @@
 """Random rotation trees (Blaser and Fryzlewicz 2016): standardise, rotate, then split along the new axes."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import cos, log1p, pi, radians, sin, sqrt
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Array, uniform_from
-from ..geometry import Scale, spokes
-from ..narration.charts import cursor, from_zero, series
-from ..narration.frame import Backdrop, Chart, Frame, Lines, Role, Table, Texts
-from ..narration.later import Later
-from ..parameters import choice, number, seed_field
+from ..arrays import Array
+from ..compiled import compiled_step
+from ..data.dataset import check_memory
+from ..parameters import choice, number
+from ..randomness import mixed, uniform
 from ..stage import Training
-from ..words import figure, place
-from ..work import Progress, Work
-from .axis import candidates
-from .cuts import FixedDirections, best_along
-from .energy import Energy
-from .forest import RandomTreeClassifier, SplitFinder
-from .growing import Level, Splits, grow
-from .rotation import turning
-from .tree_steps import Growth, Search
-
-TURNING_STEPS = 6
-SWEPT_ANGLES = np.arange(0, 91, 2.5)
-MOST_FOR_SWEEP = 20_000
+from ..work import Progress, Work, in_turn
+from .chance import key_of
+from .cuts import Scan, best_cut, grow_by_cuts, scan_of, split_at_cut
+from .energy import Rules
+from .forest import TreeCommittee
+from .growing import BETWEEN_PAUSES, BLUR, FINISHED, MADE, Grower, Growth, Share, next_to_split, seedling
+from .rotation import all_pairs, multiply_by_reduction
+from .sorting import sort_by
+from .tree import along
 
 
 @dataclass(frozen=True, kw_only=True)
-class RotationTree(RandomTreeClassifier):
+class RotationTree(TreeCommittee):
     """An ordinary tree grown on randomly rotated data, so its splits slant in the original axes."""
 
     name = "rotation-tree"
     title = "Random rotation tree"
+    is_oblique = True
     rotate: str = choice(
-        "Rotate each",
-        "One for the whole tree, as published, or (a variant) a new one at each node.",
-        "tree",
-        "node",
+        "Rotate each", "One rotation for the whole tree, as published, or a new one at each node.", "tree", "node"
     )
     angle: float | None = number(
         None,
         "Angle",
-        "Sets the first tree's rotation by hand, in degrees.",
+        "Sets the first tree's rotation by hand, in degrees. It turns the first two features.",
         -360,
         360,
         off="random",
         usual=(0, 90),
     )
-    seed: int = seed_field("the random vectors")
+    matrix: str = choice(
+        "Matrix",
+        "With more than two features, turning one random vector towards another favours some rotations; "
+        "uniform makes all of them equally likely.",
+        "uniform",
+        "two-vectors",
+        is_rare=True,
+    )
 
     def unused(self) -> set[str]:
         return super().unused() | ({"angle"} if self.rotate == "node" else set())
 
-    def finder(self, training: Training, energy: Energy) -> SplitFinder:
-        return RotationFinder(training, energy, self)
+    def grower(self, training: Training, rules: Rules) -> Grower:
+        features = training.points.shape[1]
+        size = 16 * self.trees * features * min(self.subspace or features, features)
+        check_memory(size, f"{self.trees} rotations of {features:,} features", "lower trees or subspace")
+        return RotationGrower(training, rules, self)
 
 
-def by_angle(degrees: Array | float) -> Array:
-    """Rotation matrices shaped [..., 2, 2], exact at right angles."""
-    cosine, sine = np.round(np.cos(np.radians(degrees)), 15), np.round(np.sin(np.radians(degrees)), 15)
-    return np.stack([np.stack([cosine, -sine], -1), np.stack([sine, cosine], -1)], -2) + 0.0
+class Rotation(NamedTuple):
+    """A rotation of the features that a tree sees, with room to build it."""
+
+    matrix: Array
+    vectors: Array
+    """The Gaussian vectors that it is built from: X and Y, or one for each row but the last."""
+    is_uniform: bool
+    pairs: Array
+    turns: Array
+    features: Array
+    spreads: Array
+    """For every feature: its standard deviation, or infinity if it is constant, which gives it no weight."""
+    normals: Array
+    """z ≤ τ is w·x ≤ t with w = M[axis] / σ."""
 
 
-class RotationFinder(SplitFinder):
-    code = (
-        "  M turns X towards Y, or by Angle",
-        "  z = M·(standardised point)",
-        "  score every cut across z₁ and z₂",
-    )
+@compiled_step
+def draw_vector(key: np.uint64, which: int, of: int, vector: Array) -> None:
+    """Independent Gaussian coordinates, two at a time (Box and Muller). Only these favour no direction."""
+    for at in range(0, len(vector), 2):
+        radius = sqrt(-2 * log1p(-uniform(mixed(key, at * of + which))))
+        angle = 2 * pi * uniform(mixed(key, (at + 1) * of + which))
+        vector[at] = radius * cos(angle)
+        if at + 1 < len(vector):
+            vector[at + 1] = radius * sin(angle)
 
-    def __init__(self, training: Training, energy: Energy, settings: RotationTree) -> None:
-        super().__init__(training, energy)
-        self.settings = settings
-        self.scale = Scale.standardising(training.points)
-        self.per_node = settings.rotate == "node"
-        self.by_hand = None if self.per_node else settings.angle
-        self._of_trees = turning(*self._gaussians(np.arange(settings.trees)))
-        if self.by_hand is not None:
-            self._of_trees[0] = by_angle(self.by_hand)
-        self._fixed = FixedDirections(self._directions(self._of_trees), energy)
-        self.sweep = Later(self._sweep)
 
-    def vectors(self, level: Level) -> Array:
-        """Two Gaussian vectors for each node, shaped [2, node, 2]. Only these make every angle equally likely."""
-        node = (level.depth, level.starts_in_tree) if self.per_node else ()
-        return self._gaussians(level.trees, *node)
+@compiled_step
+def _build(rotation: Rotation, key: np.uint64, which: int) -> None:
+    """One stage of building a random rotation: it starts as the identity, and each vector's reduction multiplies it."""
+    matrix = rotation.matrix
+    for row in range(len(matrix) if which == 0 else 0):
+        for column in range(len(matrix)):
+            matrix[row, column] = row == column
+    first, is_y = (which, False) if rotation.is_uniform else (0, which == 1)
+    vector = rotation.vectors[which][first:]
+    draw_vector(key, which, len(rotation.vectors), vector)
+    multiply_by_reduction(vector, matrix[first:], rotation.pairs, rotation.turns, is_y)
 
-    def _gaussians(self, *keys: ArrayLike) -> Array:
-        first, second = uniform_from(self.settings.seed, *keys, np.arange(4)[:, None]).reshape(2, 2, -1)
-        return np.sqrt(-2 * np.log1p(-first))[..., None] * by_angle(360 * second)[..., 0]
 
-    def rotations(self, level: Level) -> Array:
-        return turning(*self.vectors(level)) if self.per_node else self._of_trees[level.trees]
+@compiled_step
+def _set_normal(rotation: Rotation, axis: int) -> None:
+    for at, feature in enumerate(rotation.features):
+        rotation.normals[axis, feature] = rotation.matrix[axis, at] / rotation.spreads[feature]
 
-    def _directions(self, rotations: Array) -> Array:
-        # z_j ≤ τ is w·x ≤ t with w = M[j] / σ.
-        return np.moveaxis(rotations / self.scale.spread, 0, 2)
 
-    def find(self, level: Level) -> Work[Splits]:
-        if not self.per_node:
-            return (yield from self._fixed.find(level))
-        yield Progress()
-        return best_along(level, self._directions(self.rotations(level)), self.energy)
+@compiled_step
+def _project(rotation: Rotation, columns: Array, values: Array, first: int, after: int) -> None:
+    """Adds up `along` for all the points at once, which are shaped [feature, point]."""
+    for axis in range(first, after):
+        _set_normal(rotation, axis)
+        for feature in rotation.features:
+            weight, column, totals = rotation.normals[axis, feature], columns[feature], values[axis]
+            for point in range(len(totals)):
+                totals[point] += weight * column[point]
 
-    def _sweep(self) -> Work[Array]:
-        """The number of leaves at each of some angles."""
-        rotations, settings = by_angle(SWEPT_ANGLES), self.settings
-        trees = yield from grow(
-            self.training,
-            len(rotations),
-            FixedDirections(self._directions(rotations), self.energy).find,
-            settings.min_leaf,
-            settings.max_depth,
+
+@compiled_step
+def _grow_turning_each_node(
+    growth: Growth, rules: Rules, scan: Scan, rotation: Rotation, key: np.uint64, points: Array
+) -> Iterator[float]:
+    seen, features = 0, points.shape[1]
+    node = next_to_split(growth, rules)
+    while node != FINISHED:
+        start, size = growth.start[node], growth.size[node]
+        for which in range(len(rotation.vectors)):
+            _build(rotation, mixed(mixed(key, growth.depth[node]), start), which)
+            seen += rotation.matrix.size // 4
+            if seen > BETWEEN_PAUSES:
+                seen = 0
+                yield node / growth.nodes[MADE]
+        lowest, best_axis, best_on_left = np.inf, 0, 0
+        for axis in range(len(rotation.matrix)):
+            _set_normal(rotation, axis)
+            for point in growth.order[axis][start : start + size]:
+                scan.values[axis, point] = along(rotation.normals, features + axis, points[point])
+            sort_by(scan.values[axis], growth.order[axis][start : start + size], growth.spare)
+            lowest, on_left = best_cut(growth, rules, scan, node, axis, lowest)
+            if on_left:
+                best_axis, best_on_left = axis, on_left
+            seen += size * (10 + features // 4)
+            if seen > BETWEEN_PAUSES:
+                seen = 0
+                yield node / growth.nodes[MADE]
+        if best_on_left:
+            row = growth.nodes[MADE] // 2
+            scan.directions[best_axis] = features + row
+            for feature in range(features):
+                growth.tree.normals[row, feature] = rotation.normals[best_axis, feature]
+            split_at_cut(growth, scan, node, best_axis, best_on_left)
+        node = next_to_split(growth, rules)
+
+
+def by_angle(degrees: float, dimensions: int = 2) -> Array:
+    """Turns the first two coordinates. It is exact at right angles."""
+    c, s = round(cos(radians(degrees)), 15), round(sin(radians(degrees)), 15)
+    matrix = np.eye(dimensions)
+    if dimensions > 1:
+        matrix[:2, :2] = (c, -s), (s, c)
+    return matrix
+
+
+class RotationGrower(Grower):
+    def __init__(self, training: Training, rules: Rules, stage: RotationTree) -> None:
+        super().__init__(training, rules)
+        self.stage, self.columns = stage, np.ascontiguousarray(training.points.T)
+        self.spreads = np.where(self.spans > 0, self.columns.std(axis=1), np.inf)
+        self.spreads[self.spreads == 0] = np.inf
+        self.blur = BLUR * (np.abs(self.columns) / self.spreads[:, None]).sum(axis=0)
+
+    def angle_of(self, share: Share) -> float | None:
+        """If it is set by hand."""
+        return self.stage.angle if self.stage.rotate == "tree" and share.number == 0 else None
+
+    def key(self, share: Share, *node: int) -> np.uint64:
+        """A node is named by its depth and its start."""
+        return key_of(self.stage.seed, share.number, *node)
+
+    def _identity(self, share: Share) -> Rotation:
+        size = len(share.features)
+        is_uniform, pairs = self.stage.matrix == "uniform" and size != 2, all_pairs(size)
+        vectors, turns = np.empty((size - 1 if is_uniform else 2 * (size > 1), size)), np.empty((len(pairs), 2))
+        normals = np.zeros((size, len(self.spreads)))
+        return Rotation(np.eye(size), vectors, is_uniform, pairs, turns, share.features, self.spreads, normals)
+
+    def _scan(self, share: Share) -> Scan:
+        values = np.zeros((len(share.features), len(self.training)))
+        return scan_of(self.training, values, len(self.spreads) + np.arange(len(values)), self.blur)
+
+    def rotated(self, share: Share, *node: int) -> Work[tuple[Rotation, Scan]]:
+        """A tree's rotation, or one node's, and the points along its axes."""
+        rotation, scan, key = self._identity(share), self._scan(share), self.key(share, *node)
+        if (angle := self.angle_of(share)) is not None:
+            rotation.matrix[:] = by_angle(angle, len(rotation.matrix))
+        else:
+            for which in range(len(rotation.vectors)):
+                _build(rotation, key, which)
+                if which % 16 == 15:
+                    yield Progress()
+        at_once = max(10 * BETWEEN_PAUSES // scan.values.size, 1)
+        yield from in_turn(
+            lambda axes: _project(rotation, self.columns, scan.values, axes.start, axes.stop), len(scan.values), at_once
         )
-        return np.array([tree.leaves for tree in trees])
+        return rotation, scan
 
-    def overview(self, growth: Growth, frame: Frame) -> Frame:
-        if self.per_node or self.settings.trees > 1 or len(self.training) > MOST_FOR_SWEEP:
-            return frame
-        if self.sweep.value is None:
-            return replace(frame, awaits=self.sweep.pending)
-        extent = from_zero(0, 90, self.sweep.value.max())
-        angle = _degrees(self.rotations(growth.level(0))[0]) % 90
-        marks = (*series(SWEPT_ANGLES, self.sweep.value, Role.CANDIDATE), cursor(extent, angle))
-        chart = Chart("Leaves at each angle (repeats every 90°)", marks, extent, "angle", "leaves")
-        return replace(frame, panels=(*frame.panels, chart))
-
-    def search(self, growth: Growth, node: int) -> Search:
-        introduced = 1 + TURNING_STEPS if self.per_node or not node else 0
-
-        def draw(step: int, frame: Frame) -> Frame:
-            matrix = self.rotations(growth.level(node))[0]
-            degrees = _degrees(matrix)
-            if step < introduced:
-                rows = tuple((f"z{'₁₂'[row]}", *map(figure, matrix[row])) for row in range(2))
-                table = Table(f"M, a rotation by {figure(degrees)}°", ("", "x score", "y score"), rows)
-                frame = replace(frame, panels=(*frame.panels, table))
-                if not step:
-                    return self._drawn_vectors(growth, node, frame, degrees)
-                so_far = degrees * step / TURNING_STEPS
-                caption = f"Standardise the points and turn them by M: {figure(so_far, 3)}° of {figure(degrees, 3)}°."
-                return self._turned(replace(frame, caption=caption, line=1), by_angle(so_far))
-            normals, axis = matrix / self.scale.spread, step - introduced
-            if axis < 2:
-                frame = candidates(growth, node, frame, normals[axis], f"z{'₁₂'[axis]}", self.scale)
-            else:
-                normal = growth.tree.normals[:, node]
-                axis = int(np.abs(normals - normal).sum(axis=1).argmin())
-                threshold = figure(growth.tree.thresholds[node] - normal @ self.scale.centre)
-                caption = (
-                    f"In the rotated frame the best split, z{'₁₂'[axis]} ≤ {threshold}, is parallel to an axis. "
-                    "Turned back, it is an oblique line."
-                )
-                frame = replace(
-                    frame,
-                    caption=caption,
-                    marks=(*frame.marks, Lines(growth.chord(node), Role.BEST, name="split")),
-                )
-            return self._turned(replace(frame, line=2), matrix)
-
-        return Search(introduced + 3, draw, lambda: () if node else (0, TURNING_STEPS, introduced + 2))
-
-    def _drawn_vectors(self, growth: Growth, node: int, frame: Frame, degrees: float) -> Frame:
-        if self.by_hand is not None and not growth.number:
-            return replace(frame, caption=f"The rotation M is set by hand to {figure(self.by_hand)}°.", line=0)
-        vectors = self.vectors(growth.level(node))[:, 0]
-        tips = self.scale.undo(1.6 * vectors / np.hypot(*vectors.T).max())
-        marks = (
-            Lines(spokes(self.scale.centre, tips[0]), Role.CANDIDATE, name="X"),
-            Lines(spokes(self.scale.centre, tips[1]), Role.BEST, name="Y"),
-            Texts(tips, texts=("X", "Y")),
-        )
-        caption = (
-            f"Draw two random vectors, X = {place(vectors[0])} and Y = {place(vectors[1])}. "
-            f"The rotation M that turns X towards Y is by {figure(degrees)}°."
-        )
-        return replace(frame, caption=caption, line=0, marks=frame.marks + marks)
-
-    def _turned(self, frame: Frame, matrix: Array) -> Frame:
-        """The rotated frame, stretched back to the size of the data and shrunk until its corners fit the same view."""
-        scores = self.scale.apply(self.training.points)
-        turned, room = scores @ matrix.T, np.maximum([scores.max(axis=0), -scores.min(axis=0)], 1)
-        overflow = max(1, (np.array([turned.max(axis=0), -turned.min(axis=0)]) / room).max())
-
-        def turn(xy: Array) -> Array:
-            return self.scale.undo(self.scale.apply(xy) @ matrix.T / overflow)
-
-        return replace(frame.moved(turn), turn=turn, backdrop=Backdrop())
-
-
-def _degrees(matrix: Array) -> float:
-    return float(np.degrees(np.arctan2(matrix[1, 0], matrix[0, 0])))
+    def grow(self, share: Share) -> Work[Growth]:
+        if self.stage.rotate == "tree":
+            rotation, scan = yield from self.rotated(share)
+            return (yield from grow_by_cuts(self.training, self.rules, scan, share.members, rotation.normals))
+        normals = np.zeros((len(share.members), len(self.spreads)))
+        growth = seedling(self.training, np.tile(share.members, (len(share.features), 1)), normals)
+        work = self._scan(share), self._identity(share), self.key(share), self.training.points
+        for done in _grow_turning_each_node(growth, self.rules, *work):
+            yield Progress(done)
+        return growth

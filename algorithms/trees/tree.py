@@ -1,84 +1,74 @@
-"""The one tree type. Every split is a line in the user's coordinates."""
+"""The one tree type, and the one way down it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
+from ..compiled import compiled, compiled_step
+
+LEAF = 0
+"""In place of a left child. The root is nobody's child."""
 
 
-def project(normals: Array, x: Array, y: Array) -> Array:
-    """w·x. A point goes left when this is at most the threshold; growing, predicting and painting all use it."""
-    return normals[0] * x + normals[1] * y
+class Tree(NamedTuple):
+    """An entry for each node. Nodes are numbered level by level, and a point goes left when w·x ≤ threshold."""
 
-
-@dataclass(frozen=True, eq=False)
-class Tree:
-    """Nodes are numbered level by level from the root, 0. Each owns a run of `order`."""
-
+    left: Array
+    """The right child is the next node."""
+    direction: Array
+    """Which w: with N features, 0 to N − 1 are the features themselves, and N onwards the rows of `normals`."""
+    threshold: Array
+    label: Array
     normals: Array
-    """Shaped [axis, node]."""
-    thresholds: Array
-    is_split: Array
-    counts: Array
-    """Training points, shaped [class, node]."""
-    depth: Array
-    start: Array
-    order: Array
 
-    def __len__(self) -> int:
-        return len(self.is_split)
+    def normal(self, nodes: Array | int) -> Array:
+        """The w of some nodes, shaped [..., feature]."""
+        direction, features = np.asarray(self.direction[nodes]), self.normals.shape[1]
+        normal = (direction[..., None] == np.arange(features)).astype(float)
+        normal[direction >= features] = self.normals[direction[direction >= features] - features]
+        return normal
 
-    @cached_property
-    def left(self) -> Array:
-        """The right child follows the left. A leaf is its own left child."""
-        return np.where(self.is_split, 2 * np.cumsum(self.is_split) - 1, np.arange(len(self)))
-
-    @cached_property
-    def parent(self) -> Array:
-        return np.r_[-1, np.repeat(np.flatnonzero(self.is_split), 2)]
-
-    @cached_property
-    def labels(self) -> Array:
-        """Each node's majority; the first class wins a tie."""
-        return self.counts.argmax(axis=0)
-
-    @property
-    def leaves(self) -> int:
-        return (len(self) + 1) // 2
-
-    def members(self, node: int) -> Array:
-        return self.order[self.start[node] : self.start[node] + self.counts[:, node].sum()]
-
-    def child_at(self, node: int, point: Array) -> int:
-        return int(self.left[node] + (project(self.normals[:, node], *point) > self.thresholds[node]))
+    def without(self, splits: Array | slice) -> "Tree":
+        """With some nodes turned into leaves."""
+        left = self.left.copy()
+        left[splits] = LEAF
+        return self._replace(left=left)
 
 
-class Nodes:
-    """The nodes of several trees side by side, so that all of them are walked at once."""
+@compiled_step
+def along(normals: Array, direction: int, point: Array) -> float:
+    """w·x."""
+    if direction < len(point):
+        return point[direction]
+    total = 0.0
+    for feature in range(len(point)):
+        total += normals[direction - len(point), feature] * point[feature]
+    return total
 
-    def __init__(self, trees: Sequence[Tree], built: int | None = None) -> None:
-        """With `built`, only the nodes numbered below it are split."""
-        sizes = np.array([len(tree) for tree in trees])
-        self.roots = np.cumsum(sizes) - sizes
-        self.classes = len(trees[0].counts)
-        self.left = np.concatenate([tree.left + root for tree, root in zip(trees, self.roots, strict=True)])
-        self.normals = np.concatenate([tree.normals for tree in trees], axis=1)
-        self.thresholds = np.concatenate([tree.thresholds for tree in trees])
-        self.labels = np.concatenate([tree.labels for tree in trees])
-        self.is_split = np.concatenate([tree.is_split for tree in trees])
-        if built is not None:
-            self.is_split[built:] = False
 
-    def ballots(self, queries: Array) -> Array:
-        """Each tree's label for each query, shaped [tree, query]."""
-        ends = np.repeat(self.roots, len(queries))
-        x, y = np.tile(queries.T, len(self.roots))
-        going, node = np.arange(len(ends)), ends
-        while len(inner := np.flatnonzero(self.is_split.take(node))):
-            going, node, x, y = going.take(inner), node.take(inner), x.take(inner), y.take(inner)
-            goes_right = project(self.normals.take(node, axis=1), x, y) > self.thresholds.take(node)
-            ends[going] = node = self.left.take(node) + goes_right
-        return self.labels.take(ends).reshape(len(self.roots), -1)
+@compiled
+def descend(tree: Tree, roots: Array, queries: Array) -> Array:
+    """The leaf that each query reaches from each root, shaped [root, query]. Its ancestors are the path."""
+    leaves = np.empty((len(roots), len(queries)), np.int64)
+    for member in range(len(roots)):
+        for query in range(len(queries)):
+            node = roots[member]
+            while tree.left[node] != LEAF:
+                goes_left = along(tree.normals, tree.direction[node], queries[query]) <= tree.threshold[node]
+                node = tree.left[node] + (0 if goes_left else 1)
+            leaves[member, query] = node
+    return leaves
+
+
+def joined(trees: list[Tree]) -> tuple[Tree, Array]:
+    """Several trees end to end in one set of arrays, and their roots."""
+    if len(trees) == 1:
+        return trees[0], np.zeros(1, np.int64)
+    whole = Tree(*map(np.concatenate, zip(*trees, strict=True)))
+    roots, first_normals = np.cumsum([(0, 0)] + [(len(tree.left), len(tree.normals)) for tree in trees], axis=0).T
+    for root, after, first_normal in zip(roots, roots[1:], first_normals, strict=False):
+        left, direction = whole.left[root:after], whole.direction[root:after]
+        left += root * (left != LEAF)
+        direction += first_normal * (direction >= whole.normals.shape[1])
+    return whole, roots[:-1].copy()

@@ -28,6 +28,10 @@ VARIANTS = [
     "rotation-tree:trees=4,rotate=node,member=3",
     "rotation-tree:angle=45",
     "annealed-tree:trees=3,moves=30,chain=2,min_leaf=3",
+    "axis-tree:trees=2,member=2,bootstrap=on,subspace=2,prune=0.01,energy=information-gain",
+    "axis-tree:prune=0.02,energy=twoing",
+    "rotation-tree:trees=2,matrix=two-vectors,subspace=3,energy=max-minority",
+    "hand-tree:splits=#1<=1;R:-2*#1<=-4;L:#1<=-9,energy=sum-minority",
     "edit-wilson condense-hart branch-and-bound",
     "edit-tomek axis-tree",
 ]
@@ -67,7 +71,7 @@ def draw_all(model, query, most=40, plane=None):
     for frame in frames:
         assert frame.caption.endswith(".")
         assert "nan" not in frame.caption.split()
-        "tree" in model.pipeline[-1].name.replace("kd-tree", "") or check(frame.caption)
+        check(frame.caption)
         assert frame.question is None or 0 <= frame.question.answer < len(frame.question.choices) > 1
         assert frame.line is None or 0 <= frame.line < len(frame.code)
         assert all(np.isfinite(mark.xy).all() for mark in frame.marks)
@@ -118,8 +122,6 @@ def test_any_number_of_features(pipeline, features):
         with pytest.raises(algorithms.InputError, match=r"; use (annealed-tree|condense-hart)"):
             fit(pipeline, points, labels)
         return
-    if "tree" in pipeline.replace("kd-tree", ""):
-        return
     model, extent, size = fit(pipeline, points, labels, standardise=features == 5), (-3, 5, -3, 4), (37, 21)
     axes = (0, 1) if features == 1 else (features - 1, 1)
     picture = model.decision_map(extent, size, axes, queries[0])
@@ -131,8 +133,6 @@ def test_any_number_of_features(pipeline, features):
 
 @each_pipeline
 def test_a_model_pickles_even_after_its_steps_were_shown(pipeline):
-    if "tree" in pipeline.replace("kd-tree", ""):
-        return
     model = fit(pipeline)
     draw_all(model, (0.3, 0.2), 5)
     assert np.array_equal(pickle.loads(pickle.dumps(model)).predict(QUERIES), model.predict(QUERIES))
@@ -170,6 +170,8 @@ def test_awkward_data(pipeline, name):
 def test_parameter_extremes(name):
     kind = algorithms.STAGES[name]
     for key, parameter in kind.parameters().items():
+        if parameter.is_text:
+            continue
         for value in parameter.choices or (parameter.low, parameter.high):
             stage = replace(kind(), **{key: value})
             assert algorithms.parse_stage(stage.spec()) == stage

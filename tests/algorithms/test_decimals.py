@@ -14,8 +14,15 @@ from algorithms.work import drain
 from tests.calculator import check
 from tests.oracles import FEATURES, cloud, pixel_centres
 
-NEIGHBOURS = [name for name, kind in algorithms.STAGES.items() if kind.family != "Trees"]
-PIPELINES = [*NEIGHBOURS, "knn:k=2,ties=random", "knn:k=4,weights=inverse", "knn:k=3,metric=manhattan"]
+PIPELINES = [
+    *algorithms.STAGES,
+    "knn:k=2,ties=random",
+    "knn:k=4,weights=inverse",
+    "knn:k=3,metric=manhattan",
+    "axis-tree:prune=cv,energy=information-gain",
+    "rotation-tree:angle=45",
+    "rotation-tree:rotate=node,trees=3",
+]
 
 
 def typed(counts, power, offset=0):

@@ -34,7 +34,7 @@ def test_a_version_1_document_opens_whole():
     assert data.sample.spec(brief=True) == "two-gaussians:size=6,seed=3"
     assert [[stage.spec(brief=True) for stage in pipeline] for pipeline in document.pipelines] == [
         ["edit-wilson:k=1", "knn:k=2,ties=random,seed=5"],
-        ["annealed-tree:trees=3,seed=9"],
+        ["annealed-tree:seed=9,trees=3"],
     ]
     assert (document.active, document.query, document.mode) == (1, (1, 0.5), "compare")
     assert document.standardise and document.shade_disagreement and document.lesson.attempt == "move the star."
