@@ -36,11 +36,13 @@ def sprite(outline: Array, radius: float, fill: str, edge: str, edge_width: floa
     return _sprite(outline.tobytes(), round(radius, 1), fill, edge, round(edge_width, 1), opacity)
 
 
-def point_sprite(theme: Theme, style: int, presence: Presence, radius: float, ratio: float) -> QPixmap:
+def point_sprite(
+    theme: Theme, style: int, presence: Presence, radius: float, ratio: float, opacity: float = 1
+) -> QPixmap:
     colour, radius = theme.classes[style], radius * ratio
     if presence is Presence.GHOST:
-        return sprite(SHAPES[style], 0.9 * radius, "", colour, 0.2 * radius, 0.6)
-    opacity = FADED_OPACITY if presence is Presence.FADED else 1
+        return sprite(SHAPES[style], 0.9 * radius, "", colour, 0.2 * radius, 0.6 * opacity)
+    opacity *= FADED_OPACITY if presence is Presence.FADED else 1
     return sprite(SHAPES[style], radius, colour, theme.point_edge(style), 0.18 * radius, opacity)
 
 

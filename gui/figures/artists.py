@@ -13,17 +13,20 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 
 from algorithms.arrays import Array
+from algorithms.maps.painting import ShareMap
 from algorithms.narration.frame import SHADES, Areas, Backdrop, Dots, Lines, Mark, Role, Texts
 from algorithms.stage import TIE, TOO_FAR
-from algorithms.work import Work
+from algorithms.work import Progress, Work
 
 from .outlines import Tracer
-from .scene import PRESENCES, Presence, Swatch, dashes_of, dots_look, is_underlay
-from .theme import AREA_OPACITY, DISC, FADED_OPACITY, LINE_WIDTHS, QUERY, SHAPES, Theme, mixed
+from .scene import PRESENCES, Presence, Swatch, dashes_of, dots_look, is_underlay, line_look, share_strengths
+from .theme import AREA_OPACITY, DEPTH_OPACITIES, DISC, FADED_OPACITY, QUERY, SHAPES, Theme, mixed
 
 HATCHES = {"tie": "//////", "far": "....", "rival": "xxxxx"}
 REJECTIONS = {TIE: "tie", TOO_FAR: "far"}
 REGIONS, UNDERLAY, POINTS, OVERLAY, QUERY_LAYER = range(1, 6)
+Handle = Artist | tuple[Artist, ...]
+"""What a legend shows beside a name. Several stand side by side."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,13 @@ class Pen:
         size = 2 * radius * self.unit * np.abs(outline).max()
         return Line2D(*xy.reshape(-1, 2).T, linestyle="none", marker=marker, markersize=size, snap=False, **look)
 
-    def points(self, xy: Array, style: int, presence: Presence, radius: float) -> Line2D:
+    def points(self, xy: Array, style: int, presence: Presence, radius: float, opacity: float = 1) -> Line2D:
         colour, edge = self.theme.classes[style], self.theme.point_edge(style)
-        look: dict[str, Any] = {"markerfacecolor": colour, "markeredgecolor": edge}
-        if presence is Presence.GHOST:
-            look = {"markerfacecolor": "none", "markeredgecolor": to_rgba(edge, 0.55)}
-        elif presence is Presence.FADED:
-            look = {"markerfacecolor": to_rgba(colour, FADED_OPACITY), "markeredgecolor": to_rgba(edge, 0.36)}
+        inner, outer = {Presence.GHOST: (0, 0.55), Presence.FADED: (FADED_OPACITY, 0.36)}.get(presence, (1, 1))
+        look: dict[str, Any] = {
+            "markerfacecolor": to_rgba(colour, inner * opacity) if inner else "none",
+            "markeredgecolor": to_rgba(edge, outer * opacity),
+        }
         return self._symbols(
             xy, SHAPES[style], radius, markeredgewidth=0.17 * radius * self.unit, zorder=POINTS, **look
         )
@@ -63,8 +66,9 @@ class Pen:
 
     def _stroke(self, mark: Lines) -> dict[str, Any]:
         dashes = dashes_of(mark, self.theme)
-        width = LINE_WIDTHS[mark.role] * self.unit
-        return {"color": self.theme.roles[mark.role], "linewidth": width, "linestyle": (0, dashes) if dashes else "-"}
+        colour, opacity, width = line_look(mark, self.theme)
+        style = (0, dashes) if dashes else "-"
+        return {"color": to_rgba(colour, opacity), "linewidth": width * self.unit, "linestyle": style}
 
     def mark(self, mark: Mark, radius: float) -> list[Artist]:
         colour, layer = self.theme.roles[mark.role], UNDERLAY if is_underlay(mark) else OVERLAY
@@ -101,7 +105,7 @@ class Pen:
         ]
         return {"color": colour, "linewidth": width * self.unit}
 
-    def backdrop(self, backdrop: Backdrop, tracer: Tracer) -> Work[list[Artist]]:
+    def backdrop(self, backdrop: Backdrop, tracer: Tracer, shares: ShareMap | None = None) -> Work[list[Artist]]:
         artists: list[Artist] = []
 
         def add(path: Path, **look: Any) -> None:
@@ -114,6 +118,15 @@ class Pen:
             for label, path in (yield from tracer.outlines(backdrop.classes)).items():
                 if label < 0:
                     add(path, **self._hatched(REJECTIONS[label]))
+                elif shares:
+                    percentages = np.where(
+                        (yield from tracer.map(backdrop.classes)) == label, (yield from tracer.map(shares)), -1
+                    )
+                    # Each level lies on top of the lower ones, so that no seams open between them.
+                    for level in np.flatnonzero(np.bincount(percentages.ravel() + 1)[1:]).tolist():
+                        yield Progress()
+                        colour = self.theme.share(self.styles[label], share_strengths(shares)[level])
+                        add(tracer.trace(percentages >= level), facecolor=colour, linewidth=0)
                 elif not backdrop.shades:
                     add(path, facecolor=self.theme.region(self.styles[label]), linewidth=0)
         if backdrop.classes and backdrop.rival:
@@ -126,7 +139,7 @@ class Pen:
                     add(path, fill=False, **self._boundary(key))
         return artists
 
-    def swatch(self, swatch: Swatch) -> Artist:
+    def swatch(self, swatch: Swatch) -> Handle:
         origin, mark = np.zeros(2), swatch.mark
         if isinstance(mark, Lines):
             return Line2D([], [], **self._stroke(mark))
@@ -139,6 +152,10 @@ class Pen:
             return Patch(**self._hatched(swatch.key))
         if swatch.key == "shades":
             return Patch(facecolor=self.theme.shade(SHADES - 3), linewidth=0)
+        if swatch.key == "shares":
+            return tuple(Patch(facecolor=self.theme.share(self.styles[0], at / 5), linewidth=0) for at in range(6))
+        if swatch.key == "far-off":
+            return self.points(origin, self.styles[0], Presence.SOLID, 4.5, DEPTH_OPACITIES[-1])
         if swatch.key == "query":
             star = self.query(origin)
             star.set_markersize(16 * self.unit)

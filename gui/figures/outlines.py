@@ -1,16 +1,15 @@
 """Vector outlines of the regions in a fine map."""
 
 import numpy as np
-from contourpy import LineType, contour_generator
 from matplotlib.path import Path
 
-from algorithms.arrays import Array, first_minima
+from algorithms.arrays import Array
 from algorithms.geometry import Extent, Grid
 from algorithms.narration.frame import Regions
 from algorithms.work import Work
 
-TOLERANCE = 1.01
-"""In pixels: enough to take the stairs out of a straight edge."""
+from .polylines import ALONG, rings_round, simplified
+
 OVERHANG = 12
 """The map runs this many pixels past the axes, which then clip away its own border."""
 
@@ -47,30 +46,7 @@ class Tracer:
         rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
         if not len(rows):
             return Path(np.empty((0, 2)))
-        padded = np.pad(mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], 1)
-        contours = contour_generator(z=padded, line_type=LineType.ChunkCombinedCode).lines(0.5)
-        corners, codes = (np.asarray(chunks[0]) for chunks in contours)
-        kept = _simplified(corners, codes != Path.LINETO)
-        pixels = corners[kept] + (columns[0] - 1, rows[0] - 1)
+        corners, codes = rings_round(mask[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
+        kept = simplified(corners, codes != ALONG)
+        pixels = corners[kept] + (columns[0], rows[0])
         return Path(pixels * self.pixel + (self.grid.xs[0], self.grid.ys[0]), codes[kept])
-
-
-def _simplified(corners: Array, kept: Array) -> Array:
-    """Ramer–Douglas–Peucker on every ring at once. `kept` starts as the ends of the rings."""
-    places, kept = corners[:, 0] + 1j * corners[:, 1], kept.copy()
-    open_points = np.flatnonzero(~kept)
-    while len(open_points):
-        anchors = np.flatnonzero(kept)
-        span = np.searchsorted(anchors, open_points)
-        start = places[anchors[span - 1]]
-        chord, offset = places[anchors[span]] - start, places[open_points] - start
-        along = np.clip((offset * chord.conj()).real / np.maximum(np.abs(chord) ** 2, 1e-12), 0, 1)
-        # A ring's first chord has no length; its far side is always kept, so that islands survive.
-        strays = np.abs(offset - along * chord) + (chord == 0)
-        starts = np.flatnonzero(np.diff(span, prepend=-1))
-        sizes = np.diff(starts, append=len(span))
-        worst = first_minima(-strays, starts, sizes)
-        divides = strays[worst] > TOLERANCE
-        kept[open_points[worst[divides]]] = True
-        open_points = open_points[np.repeat(divides, sizes) & ~kept[open_points]]
-    return kept

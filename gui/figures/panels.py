@@ -9,13 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
+from matplotlib.legend_handler import HandlerTuple
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from algorithms.narration.frame import Chart, Panel, Table
 
-from .artists import Pen
+from .artists import Handle, Pen
 from .scene import legend_of
 from .typesetting import shortened, width_of
 
@@ -75,7 +76,7 @@ def place(axes: Axes, artists: Sequence[Artist]) -> None:
 class Key:
     """A legend, in as many columns as fit."""
 
-    def __init__(self, pen: Pen, entries: Sequence[tuple[str, Artist]], width: float, size: float) -> None:
+    def __init__(self, pen: Pen, entries: Sequence[tuple[str, Handle]], width: float, size: float) -> None:
         self.font_size = size * pen.font_size
         ems = width / self.font_size
         self.names = [shortened(name, ems - 3) for name, _ in entries]
@@ -105,6 +106,7 @@ class Key:
             frameon=False,
             borderpad=0,
             borderaxespad=0,
+            handler_map={tuple: HandlerTuple(ndivide=None, pad=0)},
             handlelength=1.5,
             handletextpad=0.4,
             columnspacing=1.1,

@@ -1,7 +1,7 @@
 """One matplotlib figure that is reused for every step, so that nothing moves from page to page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from itertools import pairwise
 from math import ceil
@@ -11,19 +11,23 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from matplotlib.ticker import MaxNLocator, MultipleLocator, ScalarFormatter
 from PIL import Image
 
+from algorithms.arrays import Array
 from algorithms.errors import InputError
 from algorithms.evaluation.scores import scores_of
 from algorithms.geometry import Grid, inside
 from algorithms.narration.frame import Frame, Panel, Table
 from algorithms.work import Progress, Work
 
+from ..document.model import MAX_PIPELINES
 from ..document.outcome import Outcome, pipeline_title, verdict_line
 from ..document.viewpoint import Viewpoint, widened
-from .artists import REJECTIONS, Pen
+from .artists import REJECTIONS, Handle, Pen
+from .findings import Cells, mistakes_of
 from .fonts import find_fonts_for
+from .graph_paper import tick_step
 from .options import MOST_PIXELS, Style
 from .outlines import Tracer
 from .panels import LINE, SMALL, Box, Key, draw_panel, framed_axes, place, write
@@ -34,6 +38,8 @@ from .typesetting import print_style, shortened, width_of, wrapped
 POINTS_PER_MM = 72 / 25.4
 MAP_PIXELS_PER_MM, MOST_MAP_PIXELS = 14, 2000
 HEADING = 0.8
+LINE_SHAPE = 0.25
+"""The height of a number line's picture over its width."""
 
 
 @dataclass
@@ -53,8 +59,19 @@ def _caption(outcome: Outcome, frame: Frame) -> str:
     return f"In {outcome.active + 1}: {frame.caption}" if len(outcome.runs) > 1 else frame.caption
 
 
+def _with_findings(scene: Scene, grid: Grid, known: dict[Cells, Array]) -> Work[Scene]:
+    """`known` keeps the latest few sets of edges for the steps that follow."""
+    wrong = (yield from mistakes_of(scene.judged)) if scene.judged else None
+    if (cells := scene.cells) and cells not in known:
+        if len(known) >= MAX_PIPELINES:
+            known.clear()
+        known[cells] = yield from cells.edges(grid)
+    return replace(scene, wrong=wrong, edges=known[cells] if cells else None)
+
+
 def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Work[Survey]:
     found, grid, looked_at = Survey(), Grid.over(viewpoint.extent, (160, 160)), None
+    edges: dict[Cells, Array] = {}
     for done, step in enumerate(steps):
         yield Progress(done / len(steps))
         frame = yield from outcome.run.timeline.full_frame(step)
@@ -63,11 +80,12 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Work
         sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
         found.matrix = max([found.matrix, *sizes])
         for each in outcome.frames(frame):
-            rejections, regions = [], each.backdrop.classes
+            scene = yield from _with_findings(Scene(outcome.document, each), grid, edges)
+            rejections, regions = [], scene.backdrop.classes
             if regions is not None and regions is not looked_at and (done < 8 or done == len(steps) - 1):
                 looked_at, picture = regions, (yield from regions.paint(grid))
                 rejections = [key for label, key in REJECTIONS.items() if (picture == label).any()]
-            found.swatches |= {swatch.name: swatch for swatch in Scene(outcome.document, each).legend(rejections)}
+            found.swatches |= {swatch.name: swatch for swatch in scene.legend(rejections)}
     for number, run in enumerate(outcome.runs if len(outcome.runs) > 1 else (), start=1):
         if run.model:
             scores = yield from scores_of(run.model)
@@ -107,6 +125,8 @@ class Sheet:
         self._fleeting: list[Artist] = []
         self._chrome: tuple[bool, object] | None = None
         self._is_turned = False
+        self._edges: dict[Cells, Array] = {}
+        self._plain = Scene(outcome.document, Frame(""))
         self._slots: list[Box] = []
         self._table_slot: Box | None = None
         self._side: Box | None = None
@@ -152,7 +172,7 @@ class Sheet:
             self._side = body.inset(body.width - side, 0, 0, 0) if side else body.inset(0, height, 0, 0)
 
         data = self.outcome.document.data
-        entries: list[tuple[str, Artist]] = []
+        entries: list[tuple[str, Handle]] = []
         if planes and style.legend == "on":
             entries = [
                 (name, self.pen.points(np.zeros(2), look, Presence.SOLID, 4.5))
@@ -170,24 +190,37 @@ class Sheet:
         for number, box in enumerate(planes):
             self.planes.append(framed_axes(self.figure, self.pen, box))
             self.planes[-1].set(xlim=self.extent[:2], ylim=self.extent[2:])
+            self._choose_ticks(self.planes[-1])
             for line, text in enumerate(reversed(headings[number]), start=1):
                 write(self.figure, self.pen, box.left, box.top - (line * LINE * HEADING + 0.1) * em, text, HEADING)
-        self._label_axes(Scene(self.outcome.document, Frame("")))
+        self._label_axes(self._plain)
+
+    def _choose_ticks(self, axes: Axes) -> None:
+        """They fall on the grid's lines. A number line has none up its side."""
+        for axis, step in zip(
+            (axes.xaxis, axes.yaxis), self._plain.grid_steps(self.viewpoint.extent) or (), strict=False
+        ):
+            axis.set_major_locator(MultipleLocator(tick_step(np.diff(axis.get_majorticklocs())[0], step)))
+        if self._plain.is_line:
+            axes.set_yticks([])
 
     def _plane_boxes(self, area: Box, found: Survey) -> tuple[list[Box], list[list[str]], float]:
         """Where the axes go, the lines of text above each, and the height of it all."""
         em, runs = self.em, len(self.outcome.runs)
         (left, right, bottom, top), aspect = self.viewpoint.extent, self.viewpoint.aspect
         shape = min(max((top - bottom) / (right - left) / aspect, 0.5), 1.0) if aspect else 0.72
+        if self._plain.is_line:
+            shape, aspect = LINE_SHAPE, 1.0
+            bottom, top = -shape * (right - left) / 2, shape * (right - left) / 2
         if runs == 1:  # as tall as the panels beside it
             shape = max(shape, min(1.2, (area.height - 3.4 * em) / (area.width - 4.5 * em)))
-        self.extent = widened(self.viewpoint.extent, aspect, shape) if aspect else self.viewpoint.extent
+        self.extent = widened((left, right, bottom, top), aspect, shape) if aspect else self.viewpoint.extent
 
         formatter = ScalarFormatter()
         formatter.create_dummy_axis()
         formatter.axis.set_view_interval(*self.extent[2:])  # type: ignore[union-attr]
         ticks = formatter.format_ticks(list(MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(*self.extent[2:])))
-        margin = (SMALL * max(map(width_of, ticks)) + 2.2) * em
+        margin = em if self._plain.is_line else (SMALL * max(map(width_of, ticks)) + 2.2) * em
         # The planes share their axes, which are labelled only on the outside.
         columns, rows = min(runs, 2), ceil(runs / 2)
         width = (area.width - margin - 0.7 * em - em * (columns - 1)) / columns
@@ -205,7 +238,7 @@ class Sheet:
     def _label_axes(self, scene: Scene) -> None:
         self._is_turned = scene.frame.turn is not None
         for number, axes in enumerate(self.planes):
-            shown = scene if number == self.outcome.active else Scene(scene.document, Frame(""))
+            shown = scene if number == self.outcome.active else self._plain
             room = np.array(axes.bbox.size) * 72 / self.figure.dpi / self.em
             is_lowest, is_left = number + 2 >= len(self.planes), number % 2 == 0
             axes.set_xlabel(shortened(shown.axes[0], room[0]) if is_lowest else "")
@@ -214,12 +247,15 @@ class Sheet:
             axes.tick_params(labelcolor="none" if shown.frame.turn else self.pen.theme.muted)
 
     def show(self, frame: Frame) -> Work[None]:
-        scenes = [Scene(self.outcome.document, each) for each in self.outcome.frames(frame)] if self.planes else []
-        backdrops = []
-        for scene in scenes:
-            backdrops.append((yield from self.pen.backdrop(scene.frame.backdrop, self._tracer)))
+        scenes, backdrops = [], []
+        for each in self.outcome.frames(frame) if self.planes else ():
+            scene = yield from _with_findings(Scene(self.outcome.document, each), self._tracer.grid, self._edges)
+            scenes.append(scene)
+            backdrops.append((yield from self.pen.backdrop(scene.backdrop, self._tracer, scene.shares)))
         if scenes:
-            self._tracer.keep_only({regions for scene in scenes for regions in vars(scene.frame.backdrop).values()})
+            self._tracer.keep_only(
+                {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
+            )
         with print_style(self.missing):
             for artist in self._fleeting:
                 artist.remove()
@@ -244,8 +280,11 @@ class Sheet:
     def _foreground(self, scene: Scene) -> list[Artist]:
         pen, size = self.pen, np.array(self.planes[0].bbox.size) * 72 / self.figure.dpi / self.pen.unit
         radius = point_radius(int(inside(scene.points, self.extent).sum()), *size)
-        artists: list[Artist] = [pen.points(xy, style, presence, radius) for presence, style, xy in scene.groups()]
-        artists += [artist for mark in scene.frame.marks for artist in pen.mark(mark, radius)]
+        artists: list[Artist] = [
+            pen.points(xy, style, presence, radius, opacity) for presence, style, opacity, xy in scene.groups()
+        ]
+        marks = *scene.ruling(self.extent, scene.grid_steps(self.viewpoint.extent)), *scene.marks
+        artists += [artist for mark in marks for artist in pen.mark(mark, radius)]
         if self.viewpoint.numbered:
             artists += [pen.text(scene.points[row], f"  {row}", 0.75) for row in scene.numbered(self.extent)]
         return artists if scene.query is None else [*artists, pen.query(scene.query)]

@@ -62,11 +62,14 @@ SHAPES = (
 """Outlines round the origin, of about the same weight as a disc of radius 1."""
 CROSS = _spokes(4, 45, width=0.17, length=1.1)
 FOLD = _polygon(3, size=1.3) * (0.8, 1.3)
+BOX = _polygon(4, 45, 1.35)
 QUERY = _star(4, 0.42, size=1.0)
 
 LINE_WIDTHS = dict.fromkeys(Role, 1.6) | {Role.CONTEXT: 0.9, Role.PRUNED: 1.0, Role.ACTIVE: 2.0, Role.BEST: 2.2}
 AREA_OPACITY = 0.13
 FADED_OPACITY = 0.22
+DEPTH_OPACITIES = (1.0, 0.8, 0.6, 0.44, 0.3)
+"""From on the slice to far from it."""
 
 
 def mixed(colour: str, other: str, share: float) -> str:
@@ -109,6 +112,10 @@ class Theme:
 
     def region(self, style: int) -> str:
         return mixed(self.classes[style], self.paper, self.tint)
+
+    def share(self, style: int, strength: float) -> str:
+        """From 0, for a vote that is only just won, to 1 for a unanimous one."""
+        return mixed(self.classes[style], self.paper, 0.03 + 0.4 * strength)
 
     def point_edge(self, style: int) -> str:
         """Greys need a dark edge to be seen at all."""

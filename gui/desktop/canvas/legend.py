@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QLinearGradient, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.geometry import rectangles
 from algorithms.narration.frame import SHADES, Areas, Dots, Role
 
-from ...figures.scene import PRESENCES, Swatch
+from ...figures.scene import PRESENCES, Presence, Swatch
+from ...figures.theme import DEPTH_OPACITIES
 from ..look import Look
 from ..sprites import point_sprite, stamp
 from .marks import Brush, Lens
@@ -20,6 +21,10 @@ PATTERNS = {
     "far": Qt.BrushStyle.Dense6Pattern,
     "rival": Qt.BrushStyle.DiagCrossPattern,
 }
+
+
+def _width(swatch: Swatch) -> int:
+    return 56 if swatch.key == "shares" else 16
 
 
 class Legend(QWidget):
@@ -41,6 +46,11 @@ class Legend(QWidget):
         self._fit()
         self.update()
 
+    def keep_lines(self, lines: int) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self._fit()
+
     def _line_height(self) -> int:
         return round(17 * self.look.scale)
 
@@ -56,7 +66,7 @@ class Legend(QWidget):
         places: list[tuple[float, int]] = []
         x, line = 8.0, 0
         for swatch in self.swatches:
-            width = 20 * unit + metrics.horizontalAdvance(swatch.name)
+            width = (_width(swatch) + 4) * unit + metrics.horizontalAdvance(swatch.name)
             if x + width > self.width() and places:
                 x, line = 8.0, line + 1
             places.append((x, line))
@@ -72,12 +82,14 @@ class Legend(QWidget):
         with QPainter(self) as painter:
             for swatch, (x, line) in zip(self.swatches, self._places(size), strict=True):
                 self._paint_swatch(
-                    painter, swatch, QRectF(x, line * height + height / 2 - 6 * unit, 16 * unit, 12 * unit)
+                    painter, swatch, QRectF(x, line * height + height / 2 - 6 * unit, _width(swatch) * unit, 12 * unit)
                 )
                 painter.setFont(self.look.font(size))
                 painter.setPen(QColor(self.look.theme.muted))
                 painter.drawText(
-                    QRectF(x + 20 * unit, line * height, 2000, height), Qt.AlignmentFlag.AlignVCenter, swatch.name
+                    QRectF(x + (_width(swatch) + 4) * unit, line * height, 2000, height),
+                    Qt.AlignmentFlag.AlignVCenter,
+                    swatch.name,
                 )
 
     def _paint_swatch(self, painter: QPainter, swatch: Swatch, box: QRectF) -> None:
@@ -91,8 +103,13 @@ class Legend(QWidget):
             brush.marks([replace(mark, xy=np.array([(-1.0, 0), (1, 0)]))])
         elif swatch.key == "query":
             brush.query(centre, 8)
-        elif swatch.key in PRESENCES:
-            symbol = point_sprite(theme, 0, PRESENCES[swatch.key], brush.radius, brush.ratio)
+        elif swatch.key == "shares":
+            scale = QLinearGradient(box.topLeft(), box.topRight())
+            scale.setStops([(end, QColor(theme.share(0, end))) for end in (0, 1)])
+            painter.fillRect(box, scale)
+        elif swatch.key in (*PRESENCES, "far-off"):
+            presence, opacity = PRESENCES.get(swatch.key, Presence.SOLID), DEPTH_OPACITIES[-(swatch.key == "far-off")]
+            symbol = point_sprite(theme, 0, presence, brush.radius, brush.ratio, opacity)
             stamp(painter, symbol, brush.lens.to_pixels(centre[None]))
         elif swatch.key == "shades":
             painter.fillRect(box, QColor(theme.shade(SHADES - 3)))

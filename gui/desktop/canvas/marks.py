@@ -13,8 +13,8 @@ from algorithms.arrays import Array, evenly
 from algorithms.geometry import Extent
 from algorithms.narration.frame import Areas, Dots, Lines, Mark, Texts
 
-from ...figures.scene import dashes_of, dots_look
-from ...figures.theme import AREA_OPACITY, LINE_WIDTHS, QUERY
+from ...figures.scene import GridLines, dashes_of, dots_look, line_look
+from ...figures.theme import AREA_OPACITY, QUERY
 from ..look import Look
 from ..sprites import sprite, stamp
 
@@ -103,7 +103,10 @@ class Brush:
             self.painter.drawPolygon(_polygon(np.clip(corners, -1e12, 1e12)))
 
     def _lines(self, mark: Lines, lines: Array) -> None:
-        pen = QPen(QColor(self.look.theme.roles[mark.role]), LINE_WIDTHS[mark.role] * self.look.scale)
+        name, opacity, width = line_look(mark, self.look.theme)
+        colour = QColor(name)
+        colour.setAlphaF(opacity)
+        pen = QPen(colour, width * self.look.scale)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
         if dashes := dashes_of(mark, self.look.theme):
             pen.setDashPattern(dashes)
@@ -116,7 +119,7 @@ class Brush:
                 self.painter.drawPolyline(_polygon(corners))
             return
         ends = _clipped(lines[:, :-1].reshape(-1, 2), lines[:, 1:].reshape(-1, 2), self.lens.box)
-        if len(ends) > MOST_SMOOTH_SEGMENTS:
+        if len(ends) > MOST_SMOOTH_SEGMENTS or isinstance(mark, GridLines):
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if len(ends):
             segments = PrimitiveArray(QLineF, 4)

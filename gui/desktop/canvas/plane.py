@@ -7,15 +7,17 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap
 
-from algorithms.geometry import inside
+from algorithms.geometry import Grid, inside
 from algorithms.narration.frame import Backdrop, Mark
 
+from ...figures.findings import mistakes_of
 from ...figures.scene import Scene, is_underlay, point_radius
-from ..jobs import Job, Jobs
+from ..jobs import Job, Jobs, Urgency
 from ..look import Look
 from ..sprites import point_sprite, stamp
+from .finding import Finding
 from .marks import FAR, Brush
-from .picture import Picture, Request, colour_table, paint
+from .picture import Picture, Request, colour_table, long_colour_table, paint
 from .plot import Plot
 
 COARSENESS = 4
@@ -44,6 +46,8 @@ class Plane(Plot):
         self._request: Request | None = None
         self._image: tuple[object, QPixmap] = (None, QPixmap())
         self._points: tuple[tuple[object, ...], bytes, QPixmap, float] | None = None
+        self._mistakes = Finding(jobs, "Finding the mistakes", self._show_findings, self.cancelled.emit)
+        self._cells = Finding(jobs, "Drawing the Voronoi cells", self._show_findings, self.cancelled.emit)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.paper.update())
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -59,6 +63,9 @@ class Plane(Plot):
 
     def show_scene(self, scene: Scene, region_styles: tuple[int, ...], is_worked_out: bool) -> None:
         """The regions may be a moment behind the points, so they bring their own styles."""
+        if (scene.document.origin, scene.document.axes) != (self.shown.document.origin, self.shown.document.axes):
+            self._mistakes.forget()
+            self._cells.forget()
         self.shown, self.region_styles = scene, region_styles
         self.label_axes(scene.axes[0], scene.axes[1], values=scene.frame.turn is None)
         self.refocused()
@@ -79,22 +86,49 @@ class Plane(Plot):
 
     def refocused(self) -> None:
         """Asks for the picture that the step and the view now call for."""
-        if not hasattr(self, "_points"):
+        if not hasattr(self, "_patience"):
             return
-        ratio, box, backdrop = self.devicePixelRatioF(), self.lens.box, self.shown.frame.backdrop
+        self._ask_for_overlays()
+        ratio, box, backdrop = self.devicePixelRatioF(), self.lens.box, self.shown.backdrop
         size = round(box.width() * ratio), round(box.height() * ratio)
-        request = Request(backdrop, self.lens.extent, size, max(1, round(ratio * self.look.scale)))
+        request = Request(backdrop, self.lens.extent, size, max(1, round(ratio * self.look.scale)), self.shown.shares)
         if backdrop == Backdrop() or min(size) < 2 or not self.isVisible():
             self.forget_picture()
         elif request != self._request:
             self._request = request
             self.jobs.cancel((self, "exact"))
-            known = (
-                self._exact.maps if self._exact and replace(self._exact.request, backdrop=backdrop) == request else ()
-            )
+            known = self._exact.maps_for(request) if self._exact else {}
             if not all(regions.quick or regions in known for regions in request.layers):
                 request = replace(request, size=(ceil(size[0] / COARSENESS), ceil(size[1] / COARSENESS)), weight=1)
             self._paint_later("first", request)
+
+    @property
+    def grid_steps(self) -> tuple[float, float] | None:
+        return self.shown.grid_steps(self.lens.extent)
+
+    def _ask_for_overlays(self) -> None:
+        scene, extent, box = self.shown, self.lens.extent, self.lens.box
+        size = round(box.width()), round(box.height())
+        for axis, step in zip(self.axes, self.grid_steps or (None, None), strict=True):
+            axis.keep_to_grid(step)
+        if self.isVisible() and (judged := scene.judged):
+            self._mistakes.find(judged, mistakes_of(judged), Urgency.AFTERWARDS)
+        else:
+            self._mistakes.forget()
+        if self.isVisible() and min(size) > 1 and (cells := scene.cells):
+            self._cells.find((cells, extent, size), cells.edges(Grid.over(extent, size)))
+        else:
+            self._cells.forget()
+        self._take_findings()
+
+    def _take_findings(self) -> None:
+        if self.shown.wrong is not self._mistakes.value or self.shown.edges is not self._cells.value:
+            self.shown = replace(self.shown, wrong=self._mistakes.value, edges=self._cells.value)
+
+    def _show_findings(self) -> None:
+        self._take_findings()
+        self._repaint(is_final=self.is_finished)
+        self.picture_changed.emit()
 
     def _paint_later(self, turn: str, request: Request) -> None:
         styles = self.region_styles
@@ -134,9 +168,10 @@ class Plane(Plot):
         points, radius = self._points_layer()
         scene = self.shown
         brush = Brush(painter, self.look, self.lens, self.region_styles, radius)
-        brush.marks(filter(is_underlay, scene.frame.marks))
+        brush.marks(scene.ruling(self.lens.extent, self.grid_steps))
+        brush.marks(filter(is_underlay, scene.marks))
         painter.drawPixmap(self.lens.box.topLeft(), points)
-        brush.marks(mark for mark in scene.frame.marks if not is_underlay(mark))
+        brush.marks(mark for mark in scene.marks if not is_underlay(mark))
         brush.marks(self.highlights)
         if (query := scene.query) is not None:
             brush.query(query)
@@ -148,8 +183,12 @@ class Plane(Plot):
     def _paint_picture(self, painter: QPainter, picture: Picture) -> None:
         if self._image[0] != (picture, self.look.theme):
             height, width = picture.pixels.shape
-            image = QImage(picture.pixels.data, width, height, width, QImage.Format.Format_Indexed8)
-            image.setColorTable(colour_table(self.look.theme, self._picture_styles))
+            if picture.request.shares:
+                colours = long_colour_table(self.look.theme, self._picture_styles)[picture.pixels]
+                image = QImage(colours.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()
+            else:
+                image = QImage(picture.pixels.data, width, height, width, QImage.Format.Format_Indexed8)
+                image.setColorTable(colour_table(self.look.theme, self._picture_styles))
             self._image = (picture, self.look.theme), QPixmap.fromImage(image)
         left, right, bottom, top = picture.request.extent
         corners = self.lens.to_pixels(np.array([(left, top), (right, bottom)]))
@@ -161,8 +200,9 @@ class Plane(Plot):
         """The points and their radius. They are drawn again only when they change, not at every step."""
         scene, look, lens, ratio = self.shown, self.look, self.lens, self.devicePixelRatioF()
         document = scene.document
-        key = (document.data, document.styles, scene.frame.turn, lens, look.theme, look.scale, ratio, self.is_numbered)
-        presences = scene.presences().tobytes()
+        places = document.data, document.plane.projection, scene.frame.turn
+        key = (places, document.styles, lens, look.theme, look.scale, ratio, self.is_numbered)
+        presences = scene.presences().tobytes() + scene.depths().tobytes()
         if self._points is None or self._points[:2] != (key, presences):
             in_view = int(np.count_nonzero(inside(scene.points, lens.extent)))
             radius = look.scale * point_radius(in_view, lens.box.width() / look.scale, lens.box.height() / look.scale)
@@ -171,8 +211,9 @@ class Plane(Plot):
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
                 painter.translate(-lens.box.topLeft())
-                for presence, style, xy in scene.groups():
-                    stamp(painter, point_sprite(look.theme, style, presence, radius, ratio), lens.to_pixels(xy))
+                for presence, style, opacity, xy in scene.groups():
+                    symbol = point_sprite(look.theme, style, presence, radius, ratio, opacity)
+                    stamp(painter, symbol, lens.to_pixels(xy))
                 if self.is_numbered:
                     rows = scene.numbered(lens.extent)
                     Brush(painter, look, lens, (), radius).texts(

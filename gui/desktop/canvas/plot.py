@@ -13,6 +13,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QWheelEvent
 from algorithms.geometry import Extent
 
 from ...document.viewpoint import widened
+from ...figures.graph_paper import tick_step
 from ..look import Look
 from .marks import Lens
 
@@ -22,12 +23,21 @@ ZOOM_PER_NOTCH = 1.2
 class Axis(pg.AxisItem):
     is_log = False
     is_whole = False
+    grid_step: float | None = None
+    """Ticks fall on the grid's lines."""
+
+    def keep_to_grid(self, step: float | None) -> None:
+        if step != self.grid_step:
+            self.grid_step, self.picture = step, None
+            self.update()
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         room = (5.5 if self.orientation == "bottom" else 2.6) * self.style["tickFont"].pixelSize()
         if self.orientation == "bottom" and max(abs(low), abs(high)) > 3e3 * abs(high - low):
             room *= 2.2
         least = abs(high - low) * room / max(pixels, 1.7 * room) or 1.0
+        if self.grid_step:
+            return [(tick_step(least, self.grid_step), 0)]
         power = 10.0 ** floor(log10(least))
         step = next(power * factor for factor in (1, 2, 5, 10, 20) if power * factor >= least)
         return [(max(step, 1) if self.is_whole or self.is_log else step, 0)]

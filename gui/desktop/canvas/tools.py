@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
 from algorithms.arrays import Array
 
 from ...document.model import Document
+from ...figures.graph_paper import snapped
 from ..look import Look
 from ..player import Player
 from ..session import Session
@@ -23,7 +24,7 @@ TOOLS = {
     "erase": "Click or drag to erase points.",
     "query": "Click or drag to place the point to classify.",
 }
-GRIP, ERASER, BRUSH, WOBBLE = 12, 14, 28, 4
+POINT, GRIP, ERASER, BRUSH, WOBBLE = 7, 12, 14, 28, 4
 """Radii in pixels."""
 SPRAY_MS, SPRAY_POINTS = 40, 3
 
@@ -112,14 +113,21 @@ class Tools(QObject):
             return
         if self.tool == "query" or (holds_query and self.tool in ("add", "move")):
             gesture.on_drag = self._move_query
-        elif self.tool == "move" and len(rows := row_near(document.data.points, plane.lens, at)):
-            grip = QPointF(*plane.lens.to_pixels(document.data.points[rows[0]])) - at
+            chooses_points = self.tool == "query" and not (holds_query or document.plane.is_everything)
+            if chooses_points and len(rows := row_near(document.places, plane.lens, at, POINT)):
+                point = document.data.points[rows[0]]
+                gesture.on_click = lambda: self._edit("make a point the query", lambda old: old.with_query(point))
+                return
+        elif self.tool == "move" and len(rows := row_near(document.places, plane.lens, at)):
+            grip = QPointF(*plane.lens.to_pixels(document.places[rows[0]])) - at
             gesture.on_drag = lambda to: self._edit(
-                "move a point", lambda old: old.changing(rows[0], self._place(to + grip))
+                "move a point", lambda old: old.moving(rows[0], self._place(to + grip))
             )
             self.picked.emit(int(rows[0]))
         if self.tool == "add":
-            gesture.on_click = lambda: self._edit("add a point", lambda old: old.adding(self._place(at), self.label))
+            gesture.on_click = lambda: self._edit(
+                "add a point", lambda old: old.adding(old.plane.lift(self._place(at)), self.label)
+            )
         elif self.tool != "move":
             gesture.on_drag = {"brush": lambda _: self._spray(), "erase": self._erase}.get(self.tool, gesture.on_drag)
             gesture.is_drag = True
@@ -150,24 +158,26 @@ class Tools(QObject):
         self._own = self.session.document
 
     def _place(self, at: QPointF) -> Array:
-        """Rounded to the fewest digits that keep it within a quarter of a pixel."""
+        """On the grid, or else rounded to the fewest digits that keep it within a quarter of a pixel."""
         assert self._gesture
-        lens = self._gesture.plane.lens
+        lens, steps = self._gesture.plane.lens, self._gesture.plane.grid_steps
+        if steps and self.session.document.overlays.snap and self.tool != "brush":
+            return snapped(lens.to_data(at), steps)
         digits = np.ceil(-np.log10(lens.pixel / 2)).astype(int).tolist()
         return np.array(list(map(round, lens.to_data(at).tolist(), digits))) + 0.0
 
     def _move_query(self, to: QPointF) -> None:
-        self._edit("move the query", lambda old: old.with_query(self._place(to)))
+        self._edit("move the query", lambda old: old.with_query(old.plane.lift(self._place(to))))
 
     def _spray(self) -> None:
         if gesture := self._gesture:
             offsets = self._rng.normal(0, BRUSH / 2.2, (SPRAY_POINTS, 2))
-            places = [self._place(gesture.latest + QPointF(*offset)) for offset in offsets]
-            self._edit("brush points", lambda old: old.adding(places, self.label))
+            places = np.array([self._place(gesture.latest + QPointF(*offset)) for offset in offsets])
+            self._edit("brush points", lambda old: old.adding(old.plane.lift(places), self.label))
 
     def _erase(self, to: QPointF) -> None:
         assert self._gesture
-        lens, start, points = self._gesture.plane.lens, self._gesture.latest, self.session.document.data.points
+        lens, start, points = self._gesture.plane.lens, self._gesture.latest, self.session.document.places
         shares = np.linspace(0, 1, 2 + min(int((to - start).manhattanLength() / ERASER), 100))
         rows = np.concatenate([row_near(points, lens, start + (to - start) * share, ERASER) for share in shares])
         if len(rows):

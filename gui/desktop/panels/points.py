@@ -1,6 +1,5 @@
 """The Data tab: the sample's settings, the query, and a table of the points that takes exact coordinates."""
 
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -10,36 +9,19 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
 from algorithms.arrays import Array
 from algorithms.data.dataset import Sample
-from algorithms.errors import InputError
 
 from ...document.model import Document
 from ..canvas.tools import Tools
 from ..look import Look
 from ..session import Session
-from .entry import typed_number
+from .entry import WIDEST_NUMBER, brief, exact, plain_tip, typed_coordinate, typed_point
 from .form import Form
 from .widgets import column, label, row, text_button
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-WIDEST_NUMBER = "-0.00000"
-
-
-def typed_coordinate(text: str) -> float:
-    value = typed_number(text)
-    if not np.isfinite(value):
-        raise InputError(f"a coordinate must be a finite number; got {text!r:.40}")
-    return value
-
-
-def exact(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
-
-
-def brief(value: float) -> str:
-    """Rounded to fit a cell."""
-    texts = [exact(value), *(f"{value:.{digits}g}" for digits in range(5, 0, -1))]
-    return next(text for text in texts if len(text) <= len(WIDEST_NUMBER))
+WIDEST_COLUMN = 130
+MANY_TIP = "A number for each feature, with spaces between them. Selecting a point in the table fills it in."
 
 
 class PointsModel(QAbstractTableModel):
@@ -48,44 +30,47 @@ class PointsModel(QAbstractTableModel):
         self.session, self.look = session, look
         self.document = session.document
 
+    @property
+    def class_column(self) -> int:
+        return len(self.document.data.features)
+
     def refresh(self) -> None:
         document = self.session.document
-        if len(document.data) != len(self.document.data):
+        if document.data.points.shape != self.document.data.points.shape:
             self.beginResetModel()
             self.document = document
             self.endResetModel()
         elif document.data is not self.document.data:
             self.document = document
-            self.dataChanged.emit(self.index(0, 0), self.index(len(document.data) - 1, 2))
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, 1)
+            self.dataChanged.emit(self.index(0, 0), self.index(len(document.data) - 1, self.class_column))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.class_column)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.document.data)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 3
+        return self.class_column + 1
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        return (
-            (*self.document.data.features, "class")[section]
-            if orientation == Qt.Orientation.Horizontal
-            else str(section)
+        if orientation == Qt.Orientation.Vertical:
+            return str(section) if role == Qt.ItemDataRole.DisplayRole else None
+        name = self.document.data.features[section] if section < self.class_column else "class"
+        return {Qt.ItemDataRole.DisplayRole: name, Qt.ItemDataRole.ToolTipRole: plain_tip(name)}.get(
+            Qt.ItemDataRole(role)
         )
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = 0) -> Any:
-        data, is_class = self.document.data, index.column() == 2
+        data, is_class = self.document.data, index.column() == self.class_column
         if role == Qt.ItemDataRole.DecorationRole and is_class:
             return self.look.class_icon(self.document.styles[data.labels[index.row()]])
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole):
             return None
         if is_class:
             name = data.classes[data.labels[index.row()]]
-            return f"<span>{escape(name)}</span>" if role == Qt.ItemDataRole.ToolTipRole else name
+            return plain_tip(name) if role == Qt.ItemDataRole.ToolTipRole else name
         value = data.points[index.row(), index.column()]
         return brief(value) if role == Qt.ItemDataRole.DisplayRole else exact(value)
 
@@ -93,14 +78,14 @@ class PointsModel(QAbstractTableModel):
         place, text = index.row(), str(value).strip()
 
         def change(old: Document) -> Document:
-            if index.column() == 2:
+            if index.column() == self.class_column:
                 return old.relabelling(place, text)
-            xy = old.data.points[place].copy()
-            xy[index.column()] = typed_coordinate(text)
-            return old.changing(place, xy)
+            point = old.data.points[place].copy()
+            point[index.column()] = typed_coordinate(text)
+            return old.changing(place, point)
 
         is_new = text != self.data(index, Qt.ItemDataRole.EditRole)
-        if is_new and self.session.edit("edit a point", change) and index.column() < 2:
+        if is_new and self.session.edit("edit a point", change) and index.column() < self.class_column:
             self.session.placed.emit(self.session.document.data.points[place])
         return True
 
@@ -121,7 +106,7 @@ class PointsTable(QTableView):
 
 class DataPanel(QWidget):
     selection_changed = Signal(object)
-    """The selected points' coordinates."""
+    """The selected points, with all their features."""
 
     def __init__(self, session: Session, look: Look, tools: Tools) -> None:
         super().__init__()
@@ -143,17 +128,17 @@ class DataPanel(QWidget):
         self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance(WIDEST_NUMBER) + 12)
         self.table.setIconSize(QSize(13, 13))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at their ends
-        self.table.setColumnWidth(2, 44)
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(21)
         self.table.selectionModel().selectionChanged.connect(self._show_selection)
+        self.table.selectionModel().selectionChanged.connect(self._offer_selection)
         self.table.erased.connect(self._erase)
 
         self.typed = QLineEdit(placeholderText="x"), QLineEdit(placeholderText="y")
-        for field, axis in zip(self.typed, "xy", strict=True):
-            field.setAccessibleName(f"Exact {axis}")
+        self._features: tuple[str, ...] = ()
+        for field in self.typed:
             field.returnPressed.connect(self.add_typed)
         add = text_button("Add", "Add a point of the current class at exactly this place (Enter)", self.add_typed)
         query = text_button("Query", "Put the query at exactly this place", self.query_typed)
@@ -170,25 +155,51 @@ class DataPanel(QWidget):
         self._refresh()
 
     def hideEvent(self, _: object) -> None:
-        self.selection_changed.emit(np.empty((0, 2)))
+        self.selection_changed.emit(np.empty(0))
 
     def _refresh(self) -> None:
         if self.isVisible():
-            sample = self.session.document.data.sample
+            sample = self.session.document.all_data.sample
             self.source.setText(sample.title if sample else "Points")
             self.source.setToolTip(f"{sample.summary()} Changing a setting draws the points afresh." if sample else "")
             self.form.show_settings(sample)
             self.model.refresh()
+            self._fit_features(self.session.document.data.features)
             self._show_selection()
+
+    def _fit_features(self, features: tuple[str, ...]) -> None:
+        """Two features get a box each, and any other number share one. A wide table starts with the class."""
+        if features == self._features:
+            return
+        self._features, count, header = features, len(features), self.table.horizontalHeader()
+        self.typed[1].setVisible(count == 2)
+        for field, axis in zip(self.typed, "xy", strict=True):
+            field.clear()
+            field.setPlaceholderText(axis if count <= 2 else f"{count:,} numbers")
+            field.setAccessibleName(f"Exact {axis}" if count <= 2 else "Exact features")
+            field.setToolTip(MANY_TIP if count > 2 else "")
+        order = (count, *range(count)) if count > 2 else range(count + 1)
+        for place, section in enumerate(order):
+            header.moveSection(header.visualIndex(section), place)
+        for section, name in enumerate(features):
+            named = min(self.fontMetrics().horizontalAdvance(name) + 14, WIDEST_COLUMN) * (count > 2)
+            header.resizeSection(section, max(named, header.defaultSectionSize()))
+        header.resizeSection(count, 80 if count > 2 else 44)
 
     def _pick(self, place: int) -> None:
         if self.isVisible():
             self.table.selectRow(place)
             self.table.doItemsLayout()  # or a row that was just added could not be scrolled to
-            self.table.scrollTo(self.model.index(place, 0))
+            self.table.scrollTo(self.model.index(place, self.table.horizontalHeader().logicalIndex(0)))
 
     def _show_selection(self) -> None:
         self.selection_changed.emit(self.model.document.data.points[self.table.selected_rows()])
+
+    def _offer_selection(self) -> None:
+        """One click on Query then makes this point the query."""
+        if len(self._features) > 2 and len(rows := self.table.selected_rows()) == 1:
+            self.typed[0].setText(" ".join(map(exact, self.model.document.data.points[rows[0]])))
+            self.typed[0].setCursorPosition(0)
 
     def _resample(self, sample: Sample, text: str, gesture: object) -> None:
         self.session.replace_points(text, lambda old: old.resampled(sample), gesture)
@@ -198,6 +209,8 @@ class DataPanel(QWidget):
             self.session.edit("erase points", lambda old: old.erasing(rows))
 
     def _place(self) -> list[float]:
+        if (features := len(self.session.document.data.features)) != 2:
+            return typed_point(self.typed[0].text(), features)
         return [typed_coordinate(field.text()) for field in self.typed]
 
     def add_typed(self) -> None:

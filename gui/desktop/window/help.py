@@ -8,6 +8,7 @@ import resources
 from ..canvas.tools import TOOLS
 from .actions import Actions, native
 from .menus import MODES
+from .overlay_menu import SWITCHES
 
 
 def help_menu(menu: QMenu, actions: Actions, playback: list[QAction]) -> None:
@@ -15,7 +16,10 @@ def help_menu(menu: QMenu, actions: Actions, playback: list[QAction]) -> None:
         QMessageBox.about(actions.window, "Mouse and keys", _keys(actions, playback))
 
     def show_about() -> None:
-        credits = "".join(f"<p><b>{each.title}.</b> {each.credit}</p>" for each in resources.DATA.values())
+        titles: dict[str, str] = {}
+        for each in resources.DATA.values():
+            titles.setdefault(each.credit, each.title)
+        credits = "".join(f"<p><b>{title}.</b> {credit}</p>" for credit, title in titles.items())
         text = f"<h3>Boundary Lab</h3><p>Watch classifiers work, step by step.</p>{credits}"
         QMessageBox.about(actions.window, "About Boundary Lab", text)
 
@@ -35,6 +39,10 @@ def _keys(actions: Actions, playback: list[QAction]) -> str:
     ]
     shown = [*playback, *(actions[name] for name in ("fit", "numbers", "standardise", "present"))]
     rows += [(native(action.shortcut()), action.iconText()) for action in shown]
+    rows += [
+        (", ".join(map(key, switches)), ", ".join(actions[name].iconText() for name in switches))
+        for switches in (list(SWITCHES)[:3], list(SWITCHES)[3:])
+    ]
     rows += [
         (f"{key('steps')}–{len(MODES)}", ", ".join(map(str.capitalize, MODES))),
         (f"{key('export')}, {key('copy')}", "Export the figure, or copy it"),

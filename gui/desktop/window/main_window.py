@@ -28,6 +28,7 @@ from .files import Files
 from .help import help_menu
 from .importer import Importer
 from .keyboard import is_for_a_control, tab_order
+from .overlay_menu import overlay_section
 from .recovery import Recovery
 from .toolbar import Toolbar
 from .workspace import Workspace
@@ -97,7 +98,8 @@ class MainWindow(QMainWindow):
         menus.edit_menu(edit := add_menu("&Edit"), actions, session, self.importer, self.exporter)
         menus.tools_section(edit, actions, session, self.tools, self.workspace.class_bar)
         menus.sample_menu(samples := add_menu("&Sample"), actions, session)
-        menus.view_menu(add_menu("&View"), actions, session, self.workspace, self.present)
+        menus.view_menu(view := add_menu("&View"), actions, session, self.workspace, self.present)
+        overlay_section(view, actions, session)
         playback = menus.steps_menu(add_menu("S&teps"), actions, self.player)
         menus.lessons_menu(add_menu("&Lessons"), actions, self.files)
         help_menu(add_menu("&Help"), actions, playback)

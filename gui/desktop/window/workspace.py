@@ -12,17 +12,18 @@ from algorithms.narration.frame import Frame, Mark, Role, rings
 from algorithms.words import place
 
 from ...document.outcome import pipeline_title, verdict_line
-from ...document.viewpoint import Viewpoint, fitted, is_drawable
+from ...document.viewpoint import Viewpoint, fitted, has_unequal_ranges, is_drawable
 from ...figures.scene import Scene
 from ..canvas.legend import Legend
 from ..canvas.panel_views import PanelGrid
 from ..canvas.plane import Plane
-from ..canvas.tools import Tools, row_near
+from ..canvas.tools import POINT, Tools, row_near
 from ..fitted_text import FittedText
 from ..look import Look
 from ..panels.classes import ClassBar
 from ..panels.code import CodeView
 from ..panels.notices import Notices
+from ..panels.slice_bar import SliceBar
 from ..panels.widgets import column, on_paper, row
 from ..player import Player
 from ..session import Session
@@ -31,6 +32,11 @@ LEAST_PANEL_HEIGHT = 122
 HINT_SHARE = 0.12
 FEW_POINTS = 50
 """Their numbers can be read without zooming in."""
+UNEQUAL_AXES = (
+    "The axes have very different ranges. They are not drawn to equal scale, "
+    "and the wider one decides nearly every distance."
+)
+UNEQUAL_FEATURES = "The features have very different ranges, so the widest decide nearly every distance."
 
 
 class Pane(QWidget):
@@ -72,9 +78,11 @@ class Workspace(QWidget):
         self.panes: list[Pane] = []
         self._point_counts = (len(session.document.data),) * 2
         """Before and after the last edit."""
-        self._selected, self._lit = np.empty((0, 2)), tuple[Mark, ...]()
+        self._selected, self._lit = np.empty(0), tuple[Mark, ...]()
+        self._directions = session.document.axes, session.document.components
 
         self.class_bar, self.side = ClassBar(session, look, tools), Side(look)
+        self.slice_bar = SliceBar(session, look)
         self.board, self.area = PanelGrid(look, columns=2), QWidget()
         self.grid = QGridLayout(self.area)
         self.grid.setContentsMargins(0, 0, 0, 0)
@@ -84,7 +92,7 @@ class Workspace(QWidget):
         self.readout.alignment = Qt.AlignmentFlag.AlignRight
         self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        layout = column(self.class_bar, self.area, self.board, row(self.legend), gap=0)
+        layout = column(self.class_bar, self.slice_bar, self.area, self.board, row(self.legend), gap=0)
         layout.setContentsMargins(0, 0, 0, 3)
         for stretched in (self.area, self.board):
             layout.setStretchFactor(stretched, 1)
@@ -132,13 +140,16 @@ class Workspace(QWidget):
             pane.plane.frame_on(viewpoint.extent, viewpoint.aspect)
             pane.plane.paper.update()
 
-    def fit(self) -> None:
+    def _frame_everything(self) -> None:
         self.look_from(replace(fitted(self.session.document), numbered=self.viewpoint.numbered))
+
+    def fit(self) -> None:
+        document = self.session.document
+        self._frame_everything()
         self.notices.withdraw("scale")
-        if self.viewpoint.aspect is None and not self.session.document.standardise:
+        if not document.standardise and has_unequal_ranges(document.data.points):
             self.session.tell(
-                "The axes have very different ranges. They are not drawn to equal scale, "
-                "and the wider one decides nearly every distance.",
+                UNEQUAL_AXES if document.plane.is_everything else UNEQUAL_FEATURES,
                 "Standardise",
                 lambda: self.session.edit("standardise", lambda old: replace(old, standardise=True)),
                 topic="scale",
@@ -155,15 +166,25 @@ class Workspace(QWidget):
         left, right, bottom, top = self.plane.lens.extent
         if not self.notices.hint.isHidden():
             top -= HINT_SHARE * (top - bottom)
-        if not inside(points, (left, right, bottom, top)).all():
+        if not inside(self._places_of(points), (left, right, bottom, top)).all():
             self.fit()
             self.plane.zoom(1 - 2 * HINT_SHARE)
+
+    def _places_of(self, points: Array) -> Array:
+        """Where points are on the plane. There are none for points of an earlier document with other features."""
+        document = self.session.document
+        if document.whole and points.shape[-1] == len(document.all_data.features):
+            return points[..., document.axes]
+        return document.plane.project(points) if points.shape[-1] == len(document.data.features) else np.empty((0, 2))
 
     def select(self, points: Array) -> None:
         self._selected = points
         self._highlight()
 
     def _move_to(self, extent: Extent) -> None:
+        if self.plane.shown.is_line:  # the line stays in the middle
+            left, right, bottom, top = extent
+            extent = left, right, (bottom - top) / 2, (top - bottom) / 2
         if is_drawable(extent):
             self.look_from(replace(self.viewpoint, extent=extent))
 
@@ -188,9 +209,20 @@ class Workspace(QWidget):
 
     def _show_points(self) -> None:
         """Points follow the hand at once; the rest follows when it has been computed."""
-        self._point_counts = self._point_counts[1], len(self.session.document.data)
+        document = self.session.document
+        self._point_counts = self._point_counts[1], len(document.data)
+        has_turned = self._directions != (directions := (document.axes, document.components))
+        self._directions = directions
         for plane in self.planes:
-            plane.show_scene(Scene(self.session.document, plane.shown.frame), plane.region_styles, is_worked_out=False)
+            frame = Frame("") if has_turned else plane.shown.frame  # its marks were on the other plane
+            plane.show_scene(Scene(document, frame), plane.region_styles, is_worked_out=False)
+        if has_turned:
+            self._frame_everything()
+        self._show_slice_bar()
+
+    def _show_slice_bar(self) -> None:
+        self.slice_bar.setVisible(self.slice_bar.is_wanted and not self.area.isHidden())
+        self.legend.keep_lines(1 if self.session.document.plane.is_everything else 2)
 
     def _show_frame(self) -> None:
         outcome, frame = self.session.outcome, self.player.frame
@@ -200,6 +232,7 @@ class Workspace(QWidget):
         for part in (self.area, self.class_bar, self.legend):
             part.setVisible(not frame.board)
         self.board.setVisible(bool(frame.board))
+        self._show_slice_bar()
         for number, pane in enumerate(self.panes):
             pane.setVisible(number < len(scenes))
             if number < len(scenes):
@@ -246,13 +279,12 @@ class Workspace(QWidget):
             self.side.panels.light(None)
             self._say("")
             return
-        data = plane.shown.document.data
-        near = row_near(data.points, plane.lens, QPointF(*plane.lens.to_pixels(xy)), 7)
+        near = row_near(plane.shown.points, plane.lens, QPointF(*plane.lens.to_pixels(xy)), POINT)
         has_diagram = self.side.panels.point_from_plane(xy)
         if len(near):
-            self._say(f"point {near[0]} ({data.classes[data.labels[near[0]]]}) at {place(data.points[near[0]])}")
+            self._say(plane.shown.about(near[0]))
         else:
-            self._say(self._node_text if has_diagram else place(xy))
+            self._say(self._node_text if has_diagram else place(xy[: 1 if plane.shown.is_line else 2]))
 
     def _light(self, text: str, marks: tuple[Mark, ...]) -> None:
         turn = self.player.frame.turn
@@ -269,6 +301,6 @@ class Workspace(QWidget):
 
     def _highlight(self) -> None:
         is_shown = len(self._selected) > 0 and self.player.frame.turn is None
-        selection = (rings(self._selected, Role.REFERENCE, size=2.4),) if is_shown else ()
+        selection = (rings(self._places_of(self._selected), Role.REFERENCE, size=2.4),) if is_shown else ()
         for plane in self.planes:
             plane.highlight(self._lit + selection)

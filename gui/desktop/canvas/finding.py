@@ -1,0 +1,41 @@
+"""An overlay that is worked out in the background."""
+
+from collections.abc import Callable
+
+from algorithms.arrays import Array
+from algorithms.work import Work
+
+from ..jobs import Job, Jobs, Urgency
+
+
+class Finding:
+    """The last result stays until the next is ready, so that nothing flickers under a moving hand."""
+
+    def __init__(
+        self, jobs: Jobs, title: str, on_change: Callable[[], object], on_cancel: Callable[[], object]
+    ) -> None:
+        self.jobs, self.title, self.on_change, self.on_cancel = jobs, title, on_change, on_cancel
+        self.value: Array | None = None
+        self._subject: object = None
+
+    def find(self, subject: object, steps: Work[Array], urgency: Urgency = Urgency.NOW) -> None:
+        def receive(value: Array | None) -> None:
+            self.value = value
+            self.on_change()
+
+        def give_up() -> None:
+            self.forget()
+            self.on_change()
+            self.on_cancel()
+
+        def fail(error: BaseException) -> None:
+            receive(None)
+            self.jobs.failed.emit(error)
+
+        if subject != self._subject:
+            self._subject = subject
+            self.jobs.submit(Job(self, steps, receive, self.title, urgency, give_up, fail), patient=True)
+
+    def forget(self) -> None:
+        self.jobs.cancel(self)
+        self.value = self._subject = None
