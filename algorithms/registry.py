@@ -18,6 +18,7 @@ from .narration.trees.hand import HandNarrator
 from .narration.trees.rotation import RotationNarrator
 from .narration.view import View
 from .narration.views.bayes import BayesView
+from .narration.views.evaluate.view import EvaluateView
 from .narration.views.rotation import RotationView
 from .neighbours.condensing.bayes import BayesCondensing
 from .neighbours.condensing.hart import Hart
@@ -57,7 +58,7 @@ NARRATORS: dict[type[Stage], type[Narrator[Any]]] = {
     Voronoi: VoronoiNarrator,
 }
 STAGES = {kind.name: kind for kind in NARRATORS}
-VIEWS: dict[str, type[View]] = {kind.name: kind for kind in (BayesView, RotationView)}
+VIEWS: dict[str, type[View]] = {kind.name: kind for kind in (BayesView, RotationView, EvaluateView)}
 
 
 def parse_stage(text: str) -> Stage:

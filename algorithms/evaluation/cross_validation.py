@@ -1,5 +1,6 @@
 """Cross-validation: every point is answered by a model that was fitted without it (Stone 1974)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,13 +10,15 @@ import numpy as np
 from ..arrays import Array
 from ..data.dataset import MAX_POINTS, Dataset
 from ..errors import InputError
-from ..model import Pipeline, fitting
+from ..model import Pipeline
 from ..parameters import Configurable, seed_field, whole
 from ..words import counted
-from ..work import Progress, Work, quietly
+from ..work import Work
+from .answering import answers_of, share_of
 from .scores import Score
 
 FOLDS = 10
+MANY_POINTS, FOLDS_FOR_MANY = 20_000, 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +79,11 @@ class CrossValidation:
         return confusion_of(self.answers, self.truth, len(self.classes))[:, :-1]
 
 
+def usual_folds(points: int) -> int:
+    """Among very many points, a few folds give as steady an error as ten, for a fraction of the work."""
+    return FOLDS if points <= MANY_POINTS else FOLDS_FOR_MANY
+
+
 def name_of(folds: int, points: int) -> str:
     return "leave-one-out" if folds >= points else f"{folds:,}-fold cross-validation"
 
@@ -91,13 +99,19 @@ def part_of(data: Dataset, rows: Array) -> Dataset:
     return replace(data, points=data.points[rows], labels=data.labels[rows], test=None)
 
 
+def held_out_answers(data: Dataset, pipelines: Sequence[Pipeline], standardise: bool, fold_of: Array) -> Work[Array]:
+    """Codes shaped [pipeline, point]. Each fold has its own fit of the scaling, the reducers and the classifier."""
+    answers = np.empty((len(pipelines), len(data)), np.int64)
+    for fold in range(folds := fold_of.max() + 1):
+        is_held_out = fold_of == fold
+        work = answers_of(part_of(data, ~is_held_out), pipelines, standardise, data.points[is_held_out])
+        answers[:, is_held_out] = yield from share_of(work, fold, folds)
+    return answers
+
+
 def cross_validation(
     data: Dataset, pipeline: Pipeline, standardise: bool, folds: int = FOLDS, seed: int = 0
 ) -> Work[CrossValidation]:
-    """The whole pipeline is fitted again for each fold, with its scaling and its reducers."""
-    fold_of, answers = Folding(folds=folds, seed=seed).of(data), np.empty(len(data), np.int64)
-    for fold in range(count := fold_of.max() + 1):
-        is_held_out, progress = fold_of == fold, Progress(fold / count)
-        model = yield from quietly(fitting(part_of(data, ~is_held_out), pipeline, standardise), progress)
-        answers[is_held_out] = yield from quietly(model.predictor.predict(data.points[is_held_out]), progress)
+    fold_of = Folding(folds=folds, seed=seed).of(data)
+    (answers,) = yield from held_out_answers(data, [pipeline], standardise, fold_of)
     return CrossValidation(fold_of, answers, data.labels, [*data.classes])

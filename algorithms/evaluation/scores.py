@@ -32,6 +32,11 @@ class Score:
     def reject_rate(self) -> float:
         return self.rejected / max(self.points, 1)
 
+    @property
+    def misses(self) -> int:
+        """Wrong or rejected. Rank by this, or else a rule that never answers would win."""
+        return self.errors + self.rejected
+
 
 def score(predictor: Predictor, against: Labelled) -> Work[Score]:
     answers = yield from predictor.predict(against.points)

@@ -6,7 +6,9 @@ from enum import Enum, auto
 from typing import Any, Literal, Protocol, Self
 
 from ..arrays import Array
+from ..data.dataset import Sample
 from ..geometry import Extent, Grid
+from ..stage import Stage
 from ..work import Work
 from .later import Later
 
@@ -100,6 +102,28 @@ class Links:
 
 
 @dataclass(frozen=True, eq=False)
+class Dial:
+    """Lets a click on a chart choose the nearest of some values along its x axis."""
+
+    xs: Array
+    describe: Callable[[int], str]
+    choose: Callable[[int], tuple[Stage, ...] | Sample]
+    """What takes the place of the user's pipeline, or of their sample."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Matrix(Table):
+    """A table of counts, drawn as a grid of tinted cells. The header and the first column name them."""
+
+    across: str
+    down: str
+    tints: tuple[tuple[tuple[Role, float], ...], ...]
+    """For each count, its colour and how strong that is, from 0 to 1."""
+    describe: Callable[[int, int], tuple[str, tuple[Mark, ...]]]
+    """The count in a row and column in words, and the marks that light its points on the plane."""
+
+
+@dataclass(frozen=True, eq=False)
 class Chart:
     """Marks with their own axes. Without axis labels it is a diagram, and no axes are drawn."""
 
@@ -113,6 +137,7 @@ class Chart:
     log_x: bool = False
     """The x coordinates are logarithms to base 10."""
     links: Links | None = None
+    dial: Dial | None = None
     weight: float = 1.0
     """Its share of the room beside other panels."""
 

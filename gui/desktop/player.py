@@ -54,13 +54,13 @@ class Player(QObject):
         self._awaited = self.session.document, step
 
     def _take_outcome(self) -> None:
-        """An edit shows the finished result. A view keeps its place, so that its settings can be compared."""
+        """An edit shows the finished result. A view of an idea keeps its place, to compare its settings."""
         outcome, (awaited, step) = self.session.outcome, self._awaited
         document, earlier = outcome.document, self._outcome
         self._awaited, self._outcome = (None, None), outcome
         if awaited is not document:
             is_same_mode = document.mode == earlier.document.mode
-            if document.mode in document.views:
+            if document.mode in document.views and not document.views[document.mode].is_about_the_pipeline:
                 step = self.step * is_same_mode
             else:
                 is_same_run = outcome.run.model is not None and outcome.run.model is earlier.run.model

@@ -3,19 +3,22 @@
 import gc
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
+from algorithms.data.dataset import Sample
 from algorithms.errors import InputError
 from algorithms.evaluation.scores import Score, scores_of
+from algorithms.model import Pipeline
 from algorithms.narration.timeline import Timeline
 from algorithms.story import opening
-from algorithms.work import Work
+from algorithms.work import Result, Work
 
+from ..document.comparison import verdicts
 from ..document.history import History
 from ..document.model import Document
-from ..document.outcome import Outcome, Run, work_out
+from ..document.outcome import Outcome, Run, with_suited_view, work_out
 from .jobs import Job, Jobs, Urgency, at_once
 
 LARGE = 20_000
@@ -61,26 +64,34 @@ class Session(QObject):
         """For each run. They lag a little behind the outcome."""
         self.has_scores = False
         """Whether they have caught up."""
+        self._verdicts: list[str] = []
         self._is_worked_out = False
         self._when_ready: dict[Callable[[], object], None] = {}
 
     @property
     def is_measuring(self) -> bool:
         """Whether scores are on their way. After a cancel there are none, and none are coming."""
-        return self.jobs.running("scores") is not None
+        return any(self.jobs.running(key) for key in ("scores", "validation"))
+
+    def verdict(self, run: int) -> str:
+        """A compared run's rank, errors and size. It is empty while they are on their way."""
+        if self.outcome.runs[run].model is None:
+            return "Not computed"
+        return self._verdicts[run] if self._verdicts else "" if self.is_measuring else "Not measured"
 
     def edit(self, text: str, change: Callable[[Document], Document], gesture: object = None) -> bool:
         """One entry in the history, unless it is refused. Edits with the same gesture object merge into one."""
         before = self.document
         try:
-            after = change(before)
+            after = with_suited_view(change(before))
         except InputError as error:
             self.report(error)
             self.document_changed.emit()  # puts back whatever was typed over
             return False
         self.history.push(after, text, gesture)
         self._show(gesture is not None)
-        if (sample := before.data.sample) and not after.data.sample and after.origin is before.origin and after.data:
+        sample = before.all_data.sample
+        if sample and not after.all_data.sample and after.origin is before.origin and after.data:
             self.tell(
                 f"The points now differ too much from the sample “{sample.title}”. "
                 "Its fresh points and true densities are no longer used.",
@@ -92,17 +103,21 @@ class Session(QObject):
         """An edit that brings other points. The user's own are offered back, even once undo cannot reach them."""
         old = self.document
 
-        def restore(new: Document) -> Document:
-            kept = ("data", "styles", "query", "lesson", "origin", "has_own_points", "edited_rows")
-            return replace(new, **{name: getattr(old, name) for name in kept})
-
         if self.edit(text, change, gesture) and old.has_own_points and len(old.data):
             self.tell(
                 "The points that you made or edited were replaced.",
                 "Bring them back",
-                lambda: self.replace_points("bring the points back", restore),
+                lambda: self.replace_points("bring the points back", lambda new: new.with_points_of(old)),
                 topic="points",
             )
+
+    def choose(self, chosen: Pipeline | Sample) -> None:
+        """What a click on a chart asks for."""
+        if isinstance(chosen, Sample):
+            if chosen != self.document.data.sample:
+                self.replace_points("change the sample", lambda old: old.resampled(chosen))
+        elif chosen != self.document.pipeline:
+            self.edit("choose a value on the chart", lambda old: old.with_pipeline(chosen))
 
     def undo(self) -> None:
         self.withdrawn.emit("points")
@@ -115,9 +130,9 @@ class Session(QObject):
 
     def start_over(self, document: Document) -> None:
         self.history = History(document)
-        self.outcome, self.has_scores = _unworked(document), False
+        self.outcome = _unworked(document)
         self._when_ready.clear()
-        self.jobs.cancel("scores")
+        self._forget_scores()
         self._show()
         self.outcome_changed.emit()
 
@@ -173,7 +188,8 @@ class Session(QObject):
 
     def _receive(self, outcome: Outcome, is_worked_out: bool = True) -> None:
         earlier, self.outcome, self._is_worked_out = self.outcome, outcome, is_worked_out
-        self.has_scores &= [run.model for run in outcome.runs] == [run.model for run in earlier.runs]
+        if [run.model for run in outcome.runs] != [run.model for run in earlier.runs]:
+            self._forget_scores()
         self._measure()
         self.outcome_changed.emit()
         if not self.has_scores and len(earlier.document.data) > LARGE:
@@ -184,9 +200,34 @@ class Session(QObject):
             for action in waiting:
                 action()
 
+    def _forget_scores(self) -> None:
+        self.has_scores, self._verdicts = False, []
+        for key in ("scores", "validation"):
+            self.jobs.cancel(key)
+
     def _measure(self) -> None:
-        def receive(scores: list[list[Score]]) -> None:
+        """Starts what is missing: the quick scores first, then the ranks, then the active run's cross-validation."""
+        outcome, validation = self.outcome, self.outcome.run.validation
+
+        def take_scores(scores: list[list[Score]]) -> None:
             self.scores, self.has_scores = scores, True
+
+        def take_verdicts(lines: list[str]) -> None:
+            self._verdicts = lines
+
+        if self.is_measuring:
+            return
+        if not self.has_scores:
+            self._submit("scores", _scores(outcome), take_scores, "Measuring errors")
+        elif len(outcome.runs) > 1 and not self._verdicts:
+            self._submit("validation", verdicts(outcome), take_verdicts, "Ranking the pipelines")
+        elif validation and validation.pending:
+            self._submit("validation", validation.resolve(), id, "Cross-validating")
+
+    def _submit(self, key: str, steps: Work[Result], take: Callable[[Result], object], title: str) -> None:
+        def receive(result: Result) -> None:
+            take(result)
+            self._measure()
             self.scores_changed.emit()
 
         def give_up() -> None:
@@ -197,9 +238,7 @@ class Session(QObject):
             self.scores_changed.emit()
             self.report(error)
 
-        if not self.has_scores:
-            steps = _scores(self.outcome)
-            self.jobs.submit(Job("scores", steps, receive, "Measuring errors", Urgency.AFTERWARDS, give_up, fail))
+        self.jobs.submit(Job(key, steps, receive, title, Urgency.AFTERWARDS, give_up, fail))
 
 
 def explained(error: BaseException) -> str:

@@ -1,15 +1,17 @@
 """From a Document to its timelines. The window and the exports both come through here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import partial
 
 from algorithms.errors import InputError
+from algorithms.evaluation.cross_validation import cross_validation, usual_folds
 from algorithms.evaluation.scores import Score
 from algorithms.model import Model, Pipeline, fitting
 from algorithms.narration.frame import Frame
+from algorithms.narration.later import Later
 from algorithms.narration.timeline import Phase, Timeline
 from algorithms.narration.view import Subject
 from algorithms.story import Story, opening
-from algorithms.words import counted, percent
 from algorithms.work import Work, recording
 
 from .model import Document
@@ -24,6 +26,8 @@ class Run:
     story: Story | None = None
     refusal: str = ""
     """Why the pipeline cannot run on these points."""
+    validation: Later[Score] | None = None
+    """The cross-validated error, if there are enough points for one."""
 
     @property
     def model(self) -> Model | None:
@@ -53,24 +57,50 @@ class Outcome:
         return frames
 
 
+def _cross_validated(model: Model) -> Work[Score]:
+    result = yield from cross_validation(model.data, model.pipeline, model.standardise, usual_folds(len(model.data)))
+    return result.score
+
+
 def _run(document: Document, pipeline: Pipeline, earlier: Outcome | None) -> Work[Run]:
     """Moving the query or changing another pipeline does not fit this one again."""
     known = []
     if earlier and (earlier.document.data, earlier.document.standardise) == (document.data, document.standardise):
-        known = [run.story for run in earlier.runs if run.story and run.story.model.pipeline == pipeline]
+        known = [run for run in earlier.runs if run.model and run.model.pipeline == pipeline]
+    if known and known[0].story:
+        return replace(known[0], timeline=known[0].story.timeline(document.query, document.plane))
     try:
-        story = known[0] if known else Story((yield from fitting(document.data, pipeline, document.standardise)))
+        story = Story((yield from fitting(document.data, pipeline, document.standardise)))
     except InputError as error:
         return Run(Timeline([opening(document.data)]), refusal=str(error))
-    return Run(story.timeline(document.query, document.plane), story.model.notes, story)
+    validation = Later(partial(_cross_validated, story.model)) if len(document.data) > 1 else None
+    return Run(story.timeline(document.query, document.plane), story.model.notes, story, validation=validation)
+
+
+def subject_of(document: Document) -> Subject:
+    return Subject(document.data, document.standardise, document.plane, document.pipeline, document.query)
+
+
+def with_suited_view(document: Document) -> Document:
+    """An edit can leave a view's setting with nothing to refer to, such as the sweep of a stage that is gone."""
+    view = document.views.get(document.mode)
+    suited = view and view.suited_to(subject_of(document))
+    return replace(document, views=document.views | {suited.name: suited}) if suited and suited != view else document
+
+
+def needs_charts(document: Document) -> bool:
+    """Whether a figure should have the charts beside the plane, unless the user says otherwise."""
+    return document.mode in document.views and document.views[document.mode].needs_charts
 
 
 def work_out(document: Document, earlier: Outcome | None = None) -> Work[Outcome]:
     if document.mode in document.views:
         phases: list[Phase] = []
         notes: list[str] = []
-        subject = Subject(document.data, document.standardise, document.plane, document.pipeline, document.query)
-        yield from recording(document.views[document.mode].steps(subject), phases, notes)
+        try:
+            yield from recording(document.views[document.mode].steps(subject_of(document)), phases, notes)
+        except InputError as error:
+            return Outcome(document, (Run(Timeline([opening(document.data)]), refusal=str(error)),))
         return Outcome(document, (Run(Timeline(phases or [opening(document.data)]), tuple(notes)),))
     runs = []
     for pipeline in document.pipelines if document.mode == "compare" else (document.pipeline,):
@@ -82,18 +112,8 @@ def pipeline_title(pipeline: Pipeline) -> str:
     """Such as "Wilson editing → k nearest neighbours (k = 1)"."""
     titles = []
     for stage in pipeline:
-        parameters, plain = stage.parameters(), type(stage)()
-        shown = [key for key in parameters if key == "k" or getattr(stage, key) != getattr(plain, key)]
+        parameters = stage.parameters()
+        shown = [each.name for each in fields(stage) if each.name == "k" or getattr(stage, each.name) != each.default]
         settings = ", ".join(f"{key} = {parameters[key].text(getattr(stage, key))}" for key in shown)
         titles.append(f"{stage.title} ({settings})" if settings else stage.title)
     return " → ".join(titles)
-
-
-def verdict_line(model: Model, scores: list[Score]) -> str:
-    """A model's errors and size, in a line."""
-    facts = model.predictor.facts
-    size = counted(int(facts["leaves"]), "leaf", "leaves") if facts else counted(len(model.kept), "point")
-    if not scores:
-        return size
-    best = scores[-1]
-    return f"{percent(best.error_rate)} wrong, {percent(best.reject_rate)} rejected ({best.name}); {size}"

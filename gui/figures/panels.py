@@ -14,9 +14,10 @@ from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from algorithms.narration.frame import Chart, Panel, Table
+from algorithms.narration.frame import Chart, Matrix, Panel, Table
 
 from .artists import Handle, Pen
+from .matrix_artists import draw_matrix
 from .scene import legend_of
 from .typesetting import shortened, width_of
 
@@ -119,6 +120,8 @@ def draw_panel(figure: Figure, pen: Pen, panel: Panel, box: Box) -> list[Artist]
     em = SMALL * pen.font_size
     title = write(figure, pen, box.left, box.top, shortened(panel.title, box.width / em / 1.15), SMALL, weight="bold")
     box = box.inset(0, LINE * em, 0, 0.6 * em)
+    if isinstance(panel, Matrix):
+        return [title, *draw_matrix(figure, pen, panel, box, em)]
     return [title, *(_table(figure, pen, panel, box) if isinstance(panel, Table) else _chart(figure, pen, panel, box))]
 
 

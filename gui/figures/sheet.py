@@ -16,13 +16,13 @@ from PIL import Image
 
 from algorithms.arrays import Array
 from algorithms.errors import InputError
-from algorithms.evaluation.scores import scores_of
 from algorithms.geometry import Grid, inside
 from algorithms.narration.frame import Frame, Panel, Table
 from algorithms.work import Progress, Work
 
+from ..document.comparison import verdicts
 from ..document.model import MAX_PIPELINES
-from ..document.outcome import Outcome, pipeline_title, verdict_line
+from ..document.outcome import Outcome, pipeline_title
 from ..document.viewpoint import Viewpoint, widened
 from .artists import REJECTIONS, Handle, Pen
 from .findings import Cells, mistakes_of
@@ -86,10 +86,9 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Work
                 looked_at, picture = regions, (yield from regions.paint(grid))
                 rejections = [key for label, key in REJECTIONS.items() if (picture == label).any()]
             found.swatches |= {swatch.name: swatch for swatch in scene.legend(rejections)}
-    for number, run in enumerate(outcome.runs if len(outcome.runs) > 1 else (), start=1):
-        if run.model:
-            scores = yield from scores_of(run.model)
-            found.headings.append((f"{number}. {pipeline_title(run.model.pipeline)}", verdict_line(run.model, scores)))
+    if len(outcome.runs) > 1:
+        for number, line in enumerate((yield from verdicts(outcome))):
+            found.headings.append((f"{number + 1}. {pipeline_title(outcome.document.pipelines[number])}", line))
     return found
 
 

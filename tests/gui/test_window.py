@@ -39,7 +39,12 @@ def test_it_opens_on_a_finished_picture(user):
     assert user.plane.is_finished and user.plane.picture
     assert user.player.step == user.player.timeline.last > 0
     assert "classed as" in user.window.transport.caption.text
-    assert [row[0] for row in user.window.results.rates.table.rows] == ["Training", "Leave-one-out", "Fresh"]
+    assert [row[0] for row in user.window.results.rates.table.rows] == [
+        "Training",
+        "Leave-one-out",
+        "10-fold CV",
+        "Fresh",
+    ]
     assert user.window.minimumSizeHint().width() <= 1280 and user.window.minimumSizeHint().height() <= 720
 
 
@@ -387,7 +392,7 @@ def test_the_user_is_told_when_the_sample_is_let_go(user):
     user.session.edit("erase", lambda old: old.erasing(np.arange(100)))
     user.settle()
     assert "no longer" in user.message
-    assert [row[0] for row in user.window.results.rates.table.rows] == ["Training", "Leave-one-out"]
+    assert [row[0] for row in user.window.results.rates.table.rows] == ["Training", "Leave-one-out", "10-fold CV"]
 
 
 @pytest.mark.parametrize("name", algorithms.STAGES)

@@ -57,6 +57,7 @@ class BayesView(View):
 
     name = "bayes"
     title = "Bayes bounds"
+    charts_lead = True
     ties: str = choice("Ties", "Reject a tied vote, or break it at random.", "reject", "random")
     max_k: int = whole(15, "Largest k", "The steps go from k = 1 to this.", 2, 100, usual=(2, 40))
     seed: int = seed_field("the fresh points and the draw that breaks a tie")

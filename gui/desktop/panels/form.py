@@ -1,88 +1,27 @@
 """A form built from a Configurable's fields."""
 
-from dataclasses import replace
-from math import floor, isfinite, log10
+from collections.abc import Mapping
+from dataclasses import fields, replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGridLayout,
+    QLineEdit,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
 
 from algorithms.errors import InputError
 from algorithms.parameters import Configurable, Parameter
 
-from .entry import typed_number
+from .number_box import NumberBox, notch_of
 from .widgets import Choice, label, named
 
-
-def _notch(parameter: Parameter) -> float:
-    """A round step that divides the usual range into a hundred or so."""
-    if parameter.is_whole or parameter.usual is None:
-        return 1
-    return 10.0 ** floor(log10((parameter.usual[1] - parameter.usual[0]) / 20))
-
-
-class NumberBox(QAbstractSpinBox):
-    """Takes any text; the parameter itself decides what is allowed."""
-
-    entered = Signal(object)
-
-    def __init__(self, parameter: Parameter) -> None:
-        super().__init__()
-        self.parameter = parameter
-        self.value: float | None = None
-        self._was_clicked = False
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.editingFinished.connect(self._finish)
-
-    def show_value(self, value: float | None) -> None:
-        self.value = value
-        self.lineEdit().setText(self.parameter.text(value))
-        if not self.hasFocus():
-            self.lineEdit().home(False)  # a long number shows its first digits
-
-    @property
-    def _is_edited(self) -> bool:
-        return self.text() != self.parameter.text(self.value)
-
-    def _finish(self) -> None:
-        if self._is_edited:
-            typed = self.text()
-            number = typed_number(typed, self.parameter.is_whole)
-            self.show_value(self.value)
-            self.entered.emit(self.parameter.text(number) if isfinite(number) else typed)
-
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            self.show_value(self.value)  # before the window's own Esc takes the focus away, which would commit
-        return super().event(event)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        self._was_clicked = event.reason() == Qt.FocusReason.MouseFocusReason
-        super().focusInEvent(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        super().keyPressEvent(event)
-        # Enter gives the keys back to playback, unless that would lose the place of someone who is tabbing.
-        if self._was_clicked and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.clearFocus()
-
-    def first_value(self) -> float:
-        """For a parameter that is being switched on."""
-        low, high = self.parameter.usual or (self.parameter.low, self.parameter.low)
-        notch = _notch(self.parameter)
-        return round(round((low + (high - low) / 4) / notch) * notch, 10)
-
-    def stepEnabled(self) -> QAbstractSpinBox.StepEnabledFlag:
-        return QAbstractSpinBox.StepEnabledFlag.StepUpEnabled | QAbstractSpinBox.StepEnabledFlag.StepDownEnabled
-
-    def stepBy(self, steps: int) -> None:
-        self._finish()
-        value = self.first_value() if self.value is None else round(self.value + steps * _notch(self.parameter), 10)
-        self.entered.emit(min(max(value, self.parameter.low), self.parameter.high))
-
-    def wheelEvent(self, event: QEvent) -> None:
-        event.ignore()
+WORDS = {"cv": "By cross-validation"}
 
 
 class Slider(QSlider):
@@ -91,17 +30,23 @@ class Slider(QSlider):
 
 
 class Row:
-    def __init__(self, form: "Form", key: str, parameter: Parameter, grid: QGridLayout) -> None:
+    def __init__(self, form: "Form", key: str, parameter: Parameter, grid: QGridLayout, is_listed: bool) -> None:
         self.parameter, line = parameter, grid.rowCount()
-        tip = parameter.help if parameter.choices else f"{parameter.help}\n{parameter.allowed.capitalize()}."
+        is_number = not (parameter.choices or parameter.is_text)
+        tip = parameter.help if not is_number else f"{parameter.help}\n{parameter.allowed.capitalize()}."
         self.title: QWidget = label(parameter.label)
         self.slider: Slider | None = None
         self._is_used = True
-        self.editor: Choice | NumberBox
-        if parameter.choices:
-            self.editor = Choice(parameter.label, tip)
-            self.editor.addItems(parameter.choices)
-            self.editor.textActivated.connect(lambda text: form.change(key, text))
+        self.word: QCheckBox | None = None
+        self.editor: Choice | NumberBox | QLineEdit
+        self._options: Mapping[str, str] = {}
+        if parameter.choices or is_listed:
+            self.editor = choice = Choice(parameter.label, tip)
+            choice.activated.connect(lambda at: form.change(key, choice.itemData(at)))
+        elif parameter.is_text:
+            self.editor = text = QLineEdit()
+            text.setAccessibleName(parameter.label)
+            text.editingFinished.connect(lambda: form.change(key, text.text()))
         else:
             self.editor = box = NumberBox(parameter)
             box.setAccessibleName(parameter.label)
@@ -110,14 +55,19 @@ class Row:
                 self.title = QCheckBox(parameter.label)
                 named(self.title, f"Set {parameter.label}")
                 self.title.clicked.connect(lambda is_on: form.change(key, box.first_value() if is_on else None))
+            if parameter.word:
+                self.word = QCheckBox(WORDS.get(parameter.word, parameter.word))
+                named(self.word, f"{parameter.label}: {self.word.text()}", tip)
+                self.word.clicked.connect(lambda on: form.change(key, parameter.word if on else box.first_value()))
+                grid.addWidget(self.word, line + 1, 1, 1, 2)
             if parameter.usual:
                 self.slider = slider = Slider(Qt.Orientation.Horizontal)
                 named(slider, f"{parameter.label} slider", tip)
-                slider.setRange(*(round(end / _notch(parameter)) for end in parameter.usual))
+                slider.setRange(*(round(end / notch_of(parameter)) for end in parameter.usual))
                 slider.setMinimumWidth(40)
                 slider.sliderPressed.connect(form.begin_gesture)
                 slider.valueChanged.connect(
-                    lambda at: form.change(key, round(at * _notch(parameter), 10), slider.isSliderDown())
+                    lambda at: form.change(key, round(at * notch_of(parameter), 10), slider.isSliderDown())
                 )
                 grid.addWidget(slider, line, 1)
                 width = max(70, box.fontMetrics().horizontalAdvance(parameter.off) + 40)
@@ -128,21 +78,43 @@ class Row:
         grid.addWidget(self.title, line, 0)
         grid.addWidget(self.editor, line, *((2,) if self.slider else (1, 1, 2)))
 
-    def show(self, value: Any, is_used: bool) -> None:
+    def show(self, value: Any, is_used: bool, options: Mapping[str, str] | None) -> None:
         for part in (self.title, self.editor, self.slider):
             if part is not None and is_used != self._is_used:
                 part.setVisible(is_used)
         self._is_used = is_used
+        if self.word:
+            self.word.setVisible(is_used and value is not None)
+            self.word.setChecked(isinstance(value, str))
         if isinstance(self.editor, Choice):
-            self.editor.setCurrentText(value)
+            self._list(self.editor, options or {each: each for each in self.parameter.choices})
+            self.editor.setCurrentIndex(max(self.editor.findData(value), 0))
+        elif isinstance(self.editor, QLineEdit):
+            self.editor.setText(value)
         elif value != self.editor.value or not self.editor.text():
             self.editor.show_value(value)
         if isinstance(self.title, QCheckBox):
             self.title.setChecked(value is not None)
         if self.slider is not None:
+            number = value if isinstance(value, int | float) else 0
             self.slider.blockSignals(True)
-            self.slider.setValue(round(min((value or 0) / _notch(self.parameter), 1e9)))
+            self.slider.setValue(round(min(number / notch_of(self.parameter), 1e9)))
             self.slider.blockSignals(False)
+
+    def _list(self, choice: Choice, options: Mapping[str, str]) -> None:
+        if options != self._options:
+            self._options = options
+            choice.clear()
+            for value, title in options.items():
+                choice.addItem(title, value)
+
+
+def _is_allowed(parameter: Parameter, value: object) -> bool:
+    try:
+        parameter.convert(value)
+    except (ValueError, OverflowError):
+        return False
+    return True
 
 
 class Form(QWidget):
@@ -159,21 +131,56 @@ class Form(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
         self._grid.setColumnStretch(1, 1)
+        self._hidden = frozenset[str]()
+        self._options: Mapping[str, Mapping[str, str]] = {}
+        self.more = QToolButton(self)
+        self.more.setCheckable(True)
+        named(self.more, "More", "Settings that are rarely needed")
+        self.more.setStyleSheet(":checked:!hover:!focus { background: transparent; border-color: transparent; }")
+        self.more.clicked.connect(self._show_rows)
+        self.more.hide()
 
-    def show_settings(self, settings: Configurable | None, hidden: frozenset[str] = frozenset()) -> None:
+    def show_settings(
+        self,
+        settings: Configurable | None,
+        hidden: frozenset[str] = frozenset(),
+        options: Mapping[str, Mapping[str, str]] | None = None,
+    ) -> None:
+        """`options` gives some settings a list of values to choose from, each with its title."""
+        self._hidden, self._options = hidden, options or {}
         if type(settings) is not type(self.settings):
-            self.settings = None
-            while (item := self._grid.takeAt(0)) and (widget := item.widget()):
-                widget.clearFocus()  # or Qt would pass it to some button
-                widget.hide()
-                widget.deleteLater()
-            self._grid.setColumnMinimumWidth(2, 0)
-            parameters = settings.parameters() if settings else {}
-            order = sorted(parameters, key=lambda key: key == "seed")
-            self.rows = {key: Row(self, key, parameters[key], self._grid) for key in order}
-        self.settings = settings
-        for key, row in self.rows.items() if settings else ():
-            row.show(getattr(settings, key), settings is not None and key not in settings.unused() | hidden)
+            self._build(settings.parameters() if settings else {})
+        earlier, self.settings = self.settings, settings
+        for each in fields(settings) if settings else ():
+            value, before = getattr(settings, each.name), getattr(earlier, each.name, each.default)
+            if self.rows[each.name].parameter.is_rare and value not in (each.default, before):
+                self.more.setChecked(True)
+        self._show_rows()
+
+    def _build(self, parameters: dict[str, Parameter]) -> None:
+        self.settings, self.rows = None, {}
+        self._grid.removeWidget(self.more)
+        self.more.setChecked(False)
+        while (item := self._grid.takeAt(0)) and (widget := item.widget()):
+            widget.clearFocus()  # or Qt would pass it to some button
+            widget.hide()
+            widget.deleteLater()
+        self._grid.setColumnMinimumWidth(2, 0)
+        for is_rare in (False, True):
+            if is_rare:
+                self._grid.addWidget(self.more, self._grid.rowCount(), 0, 1, 3, Qt.AlignmentFlag.AlignLeft)
+            for key in sorted(parameters, key=lambda key: key == "seed"):
+                if parameters[key].is_rare == is_rare:
+                    self.rows[key] = Row(self, key, parameters[key], self._grid, key in self._options)
+
+    def _show_rows(self) -> None:
+        is_open = self.more.isChecked()
+        used = self.rows.keys() - self._hidden - (self.settings.unused() if self.settings else set())
+        self.more.setVisible(any(self.rows[key].parameter.is_rare for key in used))
+        self.more.setText("More ▾" if is_open else "More ▸")
+        for key, row in self.rows.items():
+            is_shown = key in used and (is_open or not row.parameter.is_rare)
+            row.show(getattr(self.settings, key), is_shown, self._options.get(key))
 
     def begin_gesture(self) -> None:
         self._gesture = object()
@@ -183,9 +190,10 @@ class Form(QWidget):
             return
         try:
             changed = replace(self.settings, **{key: value})
-        except InputError:
+        except InputError as error:
             parameter = self.rows[key].parameter
-            self.refused.emit(parameter.refusal(parameter.label, value))
+            is_allowed = _is_allowed(parameter, value)  # then it clashes with another setting, and the error says how
+            self.refused.emit(error if is_allowed else parameter.refusal(parameter.label, value))
             return
         if changed != self.settings:
             self.changed.emit(

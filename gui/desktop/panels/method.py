@@ -13,9 +13,11 @@ from algorithms.registry import STAGES
 from algorithms.stage import Classifier, Reducer, Stage
 
 from ...document.model import MAX_PIPELINES, Document
+from ...document.outcome import subject_of
 from ..look import Look
 from ..session import Session
 from .form import Form
+from .view_settings import ViewSettings
 from .widgets import Choice, column, icon_button, label, named, row
 
 
@@ -85,7 +87,11 @@ class MethodPanel(QWidget):
         self.form = Form()
         self.form.changed.connect(self._change)
         self.form.refused.connect(session.report)
-        self.setLayout(column(self.comparing, self.pipeline_box, self.summary, self.form, None, margin=10, gap=8))
+        self.view = ViewSettings()
+        self.view.form.changed.connect(self._change)
+        self.view.form.refused.connect(session.report)
+        parts = self.view, self.comparing, self.pipeline_box, self.summary, self.form
+        self.setLayout(column(*parts, None, margin=10, gap=8))
         session.document_changed.connect(self._refresh)
         self._refresh()
 
@@ -143,10 +149,16 @@ class MethodPanel(QWidget):
 
     def _refresh(self) -> None:
         document, place = self.session.document, self.place
+        state: tuple[object, ...]
         state = (document.pipelines, document.active, document.mode, document.views, document.shade_disagreement, place)
+        state += (document.data.sample, document.data.test is None)
         if state == self._shown:
             return
         self._shown, pipeline, view = state, document.pipeline, document.views.get(document.mode)
+        self.view.setVisible(view is not None and view.is_about_the_pipeline)
+        if view and view.is_about_the_pipeline:
+            self.view.show_view(view, subject_of(document))
+            view = None
         self.comparing.setVisible(document.mode == "compare")
         self.pipeline_box.setVisible(view is None)
         self.which.clear()
@@ -175,4 +187,4 @@ class MethodPanel(QWidget):
         self.summary.setText(
             settings.summary() + (" The nearest point that is left then classifies." if ends_here else "")
         )
-        self.form.show_settings(settings)
+        self.form.show_settings(settings, options=view.options(subject_of(document)) if view else None)

@@ -2,13 +2,19 @@
 
 from PySide6.QtWidgets import QFrame
 
+from algorithms.evaluation.cross_validation import usual_folds
+from algorithms.evaluation.scores import Score
 from algorithms.narration.frame import Table
 from algorithms.words import percent
 
-from ..canvas.panel_views import TableSheet
+from ..canvas.table_sheet import TableSheet
 from ..look import Look
 from ..session import Session
 from .widgets import column, label
+
+
+def _cells(score: Score) -> tuple[str, ...]:
+    return f"{score.errors:,}/{score.points:,}", percent(score.error_rate), percent(score.reject_rate)
 
 
 class ResultsPanel(QFrame):
@@ -19,7 +25,8 @@ class ResultsPanel(QFrame):
         self.rates, self.facts = TableSheet(look), label(wrap=True)
         self.rates.setToolTip(
             "Shares of all the points tried. A rejected point is not counted as an error.\n"
-            "Leave-one-out classifies each point from all the others. Fresh points are new draws from the sample."
+            "Leave-one-out classifies each point from all the others. Fresh points are new draws from the sample.\n"
+            "Cross-validation (CV) divides the points into folds, and fits the whole pipeline again without each fold."
         )
         self.facts.setContentsMargins(8, 0, 4, 0)
         self.setLayout(column(self.rates, self.facts, margin=4, gap=2))
@@ -44,17 +51,12 @@ class ResultsPanel(QFrame):
             self.facts.setText("The errors were not measured.")
             self.facts.show()
             return
-        scores = runs[outcome.active]
-        rows = tuple(
-            (
-                each.name.removesuffix(" points").capitalize(),
-                f"{each.errors:,}/{each.points:,}",
-                percent(each.error_rate),
-                percent(each.reject_rate),
-            )
-            for each in scores
-        )
-        self.rates.show_table(Table("Results", ("Results", "Wrong", "Error", "Reject"), rows))
+        rows = [(each.name.removesuffix(" points").capitalize(), *_cells(each)) for each in runs[outcome.active]]
+        if validation := outcome.run.validation:
+            name = f"{min(usual_folds(len(model.data)), len(model.data))}-fold CV"
+            cells = _cells(validation.value) if validation.value else ("…" if self.session.is_measuring else "–",) * 3
+            rows.insert(len(rows) - (model.data.held_out is not None), (name, *cells))
+        self.rates.show_table(Table("Results", ("Results", "Wrong", "Error", "Reject"), tuple(rows)))
         facts = []
         if model.reductions:
             facts.append(f"Kept {len(model.kept):,} of {len(model.data):,} points.")

@@ -149,7 +149,9 @@ class MainWindow(QMainWindow):
         commands["undo"].setEnabled(self.session.history.can_undo)
         commands["redo"].setEnabled(self.session.history.can_redo)
         commands[document.mode].setChecked(True)
-        if self._charts_lead != (charts_lead := document.mode == "bayes"):
+        if self._charts_lead != (
+            charts_lead := document.mode in document.views and document.views[document.mode].charts_lead
+        ):
             self._charts_lead, width = charts_lead, max(self.showing.width(), 900)
             side = round(width * (0.46 if charts_lead else 0.33))
             self.showing.setSizes([width - side, side])

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 import resources
 from algorithms.data.samples import SAMPLES
+from algorithms.registry import VIEWS
 
 from ...document.model import Document
 from ...document.sources import sample_data
@@ -28,9 +29,10 @@ Keys = QKeySequence.StandardKey
 MODES = {
     "steps": "Step through one pipeline",
     "compare": "Two to four pipelines side by side",
-    "bayes": "kNN's error against k, beside the Bayes error and its bounds",
-    "rotation": "How a random rotation matrix is built",
+    **{name: kind.summary().removesuffix(".") for name, kind in VIEWS.items()},
 }
+"""With their tips, in the order of their keys."""
+MODES_AS_SHOWN = sorted(MODES, key=lambda mode: mode in VIEWS and not VIEWS[mode].is_about_the_pipeline)
 PAN_PIXELS = 60
 ZOOM = 1.4
 
@@ -125,8 +127,9 @@ def view_menu(
         workspace.look_from(replace(workspace.viewpoint, numbered=not workspace.viewpoint.numbered))
 
     add, look, modes, appearances = partial(actions.add, menu), actions.look, QActionGroup(menu), QActionGroup(menu)
-    for number, (mode, tip) in enumerate(MODES.items(), start=1):
-        add(mode, mode.capitalize(), partial(choose_mode, mode), f"Ctrl+{number}", tip, group=modes)
+    for mode in MODES_AS_SHOWN:
+        keys = f"Ctrl+{number}" if (number := list(MODES).index(mode) + 1) < 10 else ""
+        add(mode, mode.capitalize(), partial(choose_mode, mode), keys, MODES[mode], group=modes)
     menu.addSeparator()
     add("fit", "&Fit", workspace.fit, "F Ctrl+0", "Fit the view to the points", icon=True)
     add("zoom-in", "Zoom &In", lambda: workspace.plane.zoom(ZOOM), "+ = Ctrl++ Ctrl+=")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 from ..canvas.tools import TOOLS
 from ..panels.widgets import named
 from .actions import Actions
-from .menus import MODES
+from .menus import MODES_AS_SHOWN
 
 
 class Toolbar(QToolBar):
@@ -25,7 +25,7 @@ class Toolbar(QToolBar):
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(spacer)
-        for mode in MODES:
+        for mode in MODES_AS_SHOWN:
             self._add_button(actions[mode])
         self.addSeparator()
         sample = QAction("Sample ▾", self)

@@ -11,7 +11,7 @@ from algorithms.geometry import Extent, inside
 from algorithms.narration.frame import Frame, Mark, Role, rings
 from algorithms.words import place
 
-from ...document.outcome import pipeline_title, verdict_line
+from ...document.outcome import pipeline_title
 from ...document.viewpoint import Viewpoint, fitted, has_unequal_ranges, is_drawable
 from ...figures.scene import Scene
 from ..canvas.legend import Legend
@@ -109,6 +109,7 @@ class Workspace(QWidget):
         for signal in (tools.changed, look.changed):
             signal.connect(self._show_cursor)
         self.side.panels.lit.connect(self._light)
+        self.side.panels.chosen.connect(session.choose)
         self._show_frame()
 
     @property
@@ -249,20 +250,15 @@ class Workspace(QWidget):
 
     def _show_headings(self) -> None:
         outcome, session = self.session.outcome, self.session
-        for number, (pane, run) in enumerate(zip(self.panes, outcome.runs, strict=False)):
+        for number, pane in enumerate(self.panes[: len(outcome.runs)]):
             for text in (pane.title, pane.verdict):
                 text.setVisible(len(outcome.runs) > 1)
             if len(outcome.runs) > 1:
                 marker = "▸ " if number == outcome.active else ""
                 title = f"{marker}{number + 1}. {pipeline_title(outcome.document.pipelines[number])}"
-                if run.model is None:
-                    pane.verdict.say("Not computed")
-                elif session.has_scores:
-                    pane.verdict.say(verdict_line(run.model, session.scores[number]))
-                elif not session.is_measuring:
-                    pane.verdict.say("Not measured")
-                elif title != pane.title.text:  # while a point is dragged, the old figures keep the line still
-                    pane.verdict.say("Measuring…")
+                # While a point is dragged, the old figures keep the line still.
+                if (verdict := session.verdict(number)) or title != pane.title.text:
+                    pane.verdict.say(verdict or "Measuring…")
                 pane.title.say(title)
 
     def _show_legend(self) -> None:

@@ -1,0 +1,1 @@
+"""The Evaluate view: how well the pipeline does on points that it has not seen."""

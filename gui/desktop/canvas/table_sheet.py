@@ -1,0 +1,82 @@
+"""A table on screen."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QWidget
+
+from algorithms.narration.frame import Table
+
+from ..look import Look
+
+
+class TableSheet(QWidget):
+    """Painted in one go, since it changes at every step."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self.look = look
+        self.table = Table("", (), ())
+        self._drawn: object = None
+        self._fit = self._metrics()
+        look.changed.connect(self._restyle)
+
+    def _restyle(self) -> None:
+        self.show_table(self.table)
+
+    def _metrics(self) -> tuple[float, list[float], float]:
+        """The largest text size that fits across, with the column widths and the row height at that size."""
+        rows = (self.table.header, *self.table.rows)
+        for size in (0.95, 0.88, 0.8, 0.72, 0.64):
+            metrics = QFontMetricsF(self.look.font(size))
+            widths = [
+                min(max(map(metrics.horizontalAdvance, set(column))), 90 * self.look.scale) + 8 * size
+                for column in zip(*rows, strict=True)
+            ]
+            if sum(widths) <= self.width() - 12:
+                break
+        stretch = min((self.width() - 12) / max(sum(widths), 1), 1.8)
+        return size, [width * stretch for width in widths], round(19 * size * self.look.scale)
+
+    def show_table(self, table: Table) -> None:
+        if self._drawn != (drawn := (table, self.look.theme, self.look.scale)):
+            self.table, self._drawn = table, drawn
+            self.resizeEvent(None)
+            self.setAccessibleName(table.title)
+            self.setAccessibleDescription("; ".join(", ".join(row) for row in (table.header, *table.rows)))
+            self.update()
+
+    def resizeEvent(self, _: object) -> None:
+        self._fit = self._metrics()
+        self.setMinimumHeight(int(self._fit[2] * (len(self.table.rows) + 1)))
+
+    def moveEvent(self, _: object) -> None:
+        self.update()
+
+    @property
+    def lit_depth(self) -> int:
+        """How far down the last lit row is."""
+        return int(self._fit[2] * (max(self.table.lit, default=-1) + 1.5))
+
+    def paintEvent(self, _: object) -> None:
+        (size, widths, height), theme = self._fit, self.look.theme
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        ink = theme.ink if self.isEnabled() else theme.muted
+
+        def paint_row(row: tuple[str, ...], top: float, fill: str, colour: str) -> None:
+            if fill:
+                painter.fillRect(QRectF(6, top, sum(widths), height), QColor(fill))
+            painter.setPen(QColor(colour))
+            for column, cell in enumerate(row):
+                room = int(widths[column] - 5 * size)
+                text = painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideRight, room)
+                painter.drawText(QRectF(3 + sum(widths[:column]), top, widths[column], height), right, text)
+
+        with QPainter(self) as painter:
+            painter.setFont(self.look.font(size))
+            for number, row in enumerate(self.table.rows):
+                paint_row(row, (number + 1) * height, self.look.lit if number in self.table.lit else "", ink)
+            # The header stays in sight when the rest is scrolled.
+            top = max(0, -self.y())
+            paint_row(self.table.header, top, theme.paper if top else "", theme.muted)
+            painter.setPen(QColor(theme.rule))
+            painter.drawLine(QPointF(6, top + height - 1), QPointF(6 + sum(widths), top + height - 1))
