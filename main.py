@@ -1,6 +1,7 @@
 """Boundary Lab: open the window, or `run` or `export` without one."""
 
 import argparse
+import csv
 import os
 import re
 import sys
@@ -15,11 +16,37 @@ class Parser(argparse.ArgumentParser):
         self.exit(2, f"boundarylab: {' '.join(message.splitlines())}\n")
 
 
+def _columns(text: str) -> tuple[str, ...]:
+    """A name with a comma in it goes in double quotation marks, as in CSV."""
+    names = tuple(name.strip() for name in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), []))
+    if not names or not all(names):
+        raise argparse.ArgumentTypeError(f"expected columns with commas between them; got {text!r}")
+    return names
+
+
+def _read_queries(parser: Parser, arguments: argparse.Namespace) -> None:
+    """--query takes any number of values, so it also swallows a FILE that comes straight after it."""
+
+    def number(text: str) -> float | None:
+        try:
+            return float(text)
+        except ValueError:
+            return None
+
+    for query in arguments.query or ():
+        lacks_source = arguments.file is None and arguments.sample is None
+        if lacks_source and len(query) > 1 and (number(query[-1]) is None or Path(query[-1]).is_file()):
+            arguments.file = Path(query.pop())
+        if words := [text for text in query if number(text) is None]:
+            parser.error(f"--query takes numbers with spaces between them; got {words[0]!r}")
+        query[:] = map(float, query)
+
+
 def _command_parser(command: str) -> Parser:
     from algorithms.data.samples import SAMPLES
     from algorithms.registry import STAGES
-    from algorithms.tables.cells import SEPARATORS
     from algorithms.tables.numbers import DECIMAL_MARKS
+    from algorithms.tables.text import SEPARATORS
     from resources import DATA
 
     purpose = (
@@ -41,19 +68,23 @@ def _command_parser(command: str) -> Parser:
     add("file", nargs="?", type=Path, metavar="FILE", help="a table or a .boundarylab document")
     add("--sample", metavar="NAME[:key=value,...]", help="generated or bundled points, in place of FILE")
     add("-a", dest="stages", action="append", default=[], metavar="STAGE", help="reducers first, then a classifier")
-    add("--query", nargs=2, type=float, action="append", metavar=("X", "Y"), help="a place to classify")
+    add("--query", nargs="+", action="append", metavar="V", help="a point to classify: a number for each feature")
     add("--test", type=Path, metavar="FILE", help="a table of points to measure the error on")
     add("--standardise", action="store_true", help="measure distances in z-scores")
     if command == "run":
+        add("--predict", type=Path, metavar="FILE", help="a table with a point to classify in each row")
+        add("--folds", type=int, metavar="N", help="also cross-validate: 10 is usual, and one a point is leave-one-out")
         add("--explain", action="store_true", help="also print every step's caption, under the key 'steps'")
 
     add = parser.add_argument_group("reading a table (guessed if left out)").add_argument
-    for column in ("x", "y", "label"):
-        add(f"--{column}", metavar="COL", help="a column's name, or its number from 1")
+    add("--features", type=_columns, metavar="COL,COL,...", help="columns by name, or by number from 1")
+    for axis in "xy":
+        add(f"--{axis}", metavar="COL", help=f"use two features only, with this one as {axis}")
+    add("--label", metavar="COL", help="the column that holds the class")
     add("--encoding", metavar="E", help="such as utf-8, shift-jis or windows-1252")
     add("--separator", choices=SEPARATORS)
     add("--decimal", choices=DECIMAL_MARKS)
-    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--sheet", metavar="NAME", help="of a workbook; or the matrix of a .mat or .npz file")
     if command == "export":
         _add_export_options(parser)
     return parser
@@ -64,6 +95,7 @@ def _add_export_options(parser: Parser) -> None:
 
     add = parser.add_argument_group("what to export").add_argument
     add("-o", dest="output", type=Path, required=True, metavar="OUT", help="png, svg, pdf, gif, csv or boundarylab")
+    add("--plane", type=_columns, metavar="COL,COL|pca", help="two features to draw, or the principal components")
     add("--key-steps", action="store_true", help="only the steps worth a slide")
     add("--versus", action="append", metavar="'STAGE ...'", help="another pipeline to put beside the first")
     add("--disagreement", action="store_true", help="shade where the others disagree with the first")
@@ -89,6 +121,7 @@ def _carry_out(argv: list[str]) -> None:
 
         parser, action = _command_parser(argv[0]), getattr(commands, argv[0])
         arguments = parser.parse_args(argv[1:])
+        _read_queries(parser, arguments)
     else:
         parser = Parser(
             prog="boundarylab",

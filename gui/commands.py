@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.arrays import Array
 from algorithms.errors import InputError
+from algorithms.evaluation.cross_validation import cross_validation
 from algorithms.evaluation.scores import score
 from algorithms.model import Model, fitting
 from algorithms.narration.timeline import Timeline
@@ -19,14 +21,18 @@ from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
 from algorithms.stage import TIE
 from algorithms.story import Story
-from algorithms.tables.table import TableOptions, as_csv
+from algorithms.tables.names import find_column, folded
+from algorithms.tables.options import NoClassError, TableOptions
+from algorithms.tables.queries import read_queries, read_test
+from algorithms.tables.table import as_csv
+from algorithms.words import counted, listed
 from algorithms.work import drain
 
 from .document import storage
 from .document.atomic import replacing
 from .document.model import MAX_PIPELINES, Document
 from .document.outcome import Outcome, work_out
-from .document.sources import Opened, about, open_file, read_test, sample_data
+from .document.sources import Opened, about, open_file, open_sample
 from .document.viewpoint import fitted
 from .figures.options import FIGURE_FORMATS, Style
 
@@ -43,27 +49,51 @@ def _source(arguments: Namespace) -> tuple[Opened, list[str]]:
     if (arguments.file is None) == (arguments.sample is None):
         raise InputError("give either a FILE or --sample NAME")
     pipeline, options = as_pipeline(arguments.stages), TableOptions(**_given(arguments, TableOptions))
-    if arguments.file is None:
-        opened = Opened(Document.of(sample_data(arguments.sample)))
-    else:
-        opened = open_file(arguments.file, options)
+    opened, notes = _opened(arguments, options), []
+    if _is_xyz_asked_as_xy(opened, arguments):
+        opened = _opened(arguments, replace(options, x="x", y="y"))
+        notes.append("Left out 'z': the query has two numbers, so only x and y are used.")
     document, viewpoint, reading = opened.document, opened.viewpoint, opened.reading
-    notes = list(reading.notes) if reading else []
+    notes += map(str, reading.notes if reading else ())
     if arguments.stages:
         document = replace(document.with_pipeline(pipeline), mode="steps")
     if arguments.standardise and not document.standardise:
         document, viewpoint = replace(document, standardise=True), None
     if arguments.test:
-        like = (
-            [reading.names[column] for column in reading.columns if column is not None]
-            if reading
-            else [*document.data.features]
-        )
         with about(arguments.test) as content:
-            test = read_test(content, replace(options, sheet=None, separator=None), like)
+            try:
+                test = read_test(content, _for_other_table(arguments), document.all_data, reading)
+            except NoClassError as error:
+                raise InputError(f"{error.cause}; `run --predict` classifies rows that have no class") from None
         document = document.with_test(test.data)
         notes += [f"{arguments.test.name}: {note}" for note in test.notes]
-    return Opened(document, viewpoint), notes
+    for query in arguments.query or ():
+        if len(query) != len(features := document.data.features):
+            raise InputError(
+                f"--query needs {counted(len(features), 'number')}, for {listed(features)}; got {len(query)}. "
+                "To use other features, give --features, or --x and --y"
+            )
+    return Opened(document, viewpoint, reading), notes
+
+
+def _opened(arguments: Namespace, options: TableOptions) -> Opened:
+    if arguments.file is None:
+        return open_sample(arguments.sample, options, arguments.standardise)
+    return open_file(arguments.file, options, arguments.standardise)
+
+
+def _is_xyz_asked_as_xy(opened: Opened, arguments: Namespace) -> bool:
+    """The columns named x and y come first, even beside a z, if every query is a place among them."""
+    names = set(map(folded, opened.document.data.features))
+    is_guessed = opened.reading is not None and opened.reading.roles.are_features_guessed
+    return is_guessed and {"x", "y"} < names and {len(query) for query in arguments.query or ()} == {2}
+
+
+def _for_other_table(arguments: Namespace) -> TableOptions:
+    """A table that goes with the training points has its columns matched to theirs."""
+    return TableOptions(
+        encoding=arguments.encoding, decimal=arguments.decimal, label="" if arguments.label == "" else None
+    )
 
 
 def _model(document: Document) -> Model:
@@ -91,10 +121,19 @@ def run(arguments: Namespace) -> None:
     if sys.stdout is None:
         raise InputError("cannot write the output: it is closed")
     opened, notes = _source(arguments)
-    document = opened.document
-    queries = [document.with_query(xy).query for xy in arguments.query or ([document.query] if document.query else [])]
+    document, reading = opened.document, opened.reading
+    asked = arguments.query or ([document.query] if document.query and not arguments.predict else [])
+    queries = [document.with_query(point).query for point in asked]
+    if arguments.predict:
+        with about(arguments.predict) as content:
+            rows = read_queries(content, _for_other_table(arguments), document.data.features, reading)
+        queries += map(tuple, rows.points.tolist())
+        notes += [f"{arguments.predict.name}: {note}" for note in rows.notes]
     model = _model(document)
-    report = model.summary | {"notes": notes + list(model.notes)}
+    label = reading.roles.label and reading.roles.label.name if reading else "label"
+    report = model.summary | {"features": document.data.features, "label": label, "notes": notes + list(model.notes)}
+    if arguments.folds is not None:
+        report["cross_validation"] = _cross_validated(document, arguments.folds)
     if document.data.test is not None and document.data.held_out:
         test = drain(score(model.predictor, document.data.held_out))
         report["test"] = {"points": test.points, "errors": test.errors, "rejected": test.rejected}
@@ -106,10 +145,17 @@ def run(arguments: Namespace) -> None:
     print(json.dumps(report, ensure_ascii=not (sys.stdout.isatty() and sys.stdout.encoding == "utf-8")))
 
 
-def _answered(model: Model, queries: Any) -> list[dict[str, Any]]:
+def _cross_validated(document: Document, folds: int) -> dict[str, Any]:
+    result = drain(cross_validation(document.data, document.pipeline, document.standardise, folds))
+    counts = {key: getattr(result, key) for key in ("folds", "points", "errors", "rejected")}
+    return counts | {"confusion": result.confusion.tolist()}
+
+
+def _answered(model: Model, queries: Array) -> list[dict[str, Any]]:
     answers, entries = model.answers(queries), []
-    for place, ((x, y), label) in enumerate(zip(queries.tolist(), answers.labels.tolist(), strict=True)):
-        entry = {"x": x, "y": y, "label": model.classes[label] if label >= 0 else None}
+    for place, (point, label) in enumerate(zip(queries.tolist(), answers.labels.tolist(), strict=True)):
+        entry = {"x": point[0], "y": point[1]} if len(point) == 2 else {}
+        entry |= {"point": point, "label": model.classes[label] if label >= 0 else None}
         if label < 0:
             entry["rejected"] = "tie" if label == TIE else "too far"
         for key in ("neighbours", "distances_computed"):
@@ -138,8 +184,21 @@ def _chosen_steps(arguments: Namespace, timeline: Timeline, saved: int | None, s
     return timeline.key_steps(first, last) if arguments.key_steps else list(range(first, last + 1))
 
 
+def _axes(plane: tuple[str, ...], features: tuple[str, ...]) -> tuple[int, int] | None:
+    if [name.lower() for name in plane] == ["pca"]:
+        return None
+    if len(plane) != 2:
+        raise InputError(f"--plane takes two features, such as 1,3, or pca; got {','.join(plane)!r}")
+    across, up = (find_column(features, name) for name in plane)
+    if across == up:
+        raise InputError(f"--plane needs two different features; got {features[up]!r} twice")
+    return across, up
+
+
 def _arranged(document: Document, arguments: Namespace) -> Document:
     """Applies the options that only `export` has."""
+    if arguments.plane:
+        document = document.with_axes(_axes(arguments.plane, document.all_data.features))
     if arguments.query:
         if len(arguments.query) > 1:
             raise InputError("a figure shows one query; give --query once")
@@ -161,12 +220,14 @@ def export(arguments: Namespace) -> None:
     if suffix not in FORMATS:
         raise InputError(f"cannot tell the format of {path.name!r}; end it in .{', .'.join(FORMATS)}")
     opened, notes = _source(arguments)
-    if suffix == "csv" and any(
-        source and path.exists() and path.samefile(source) for source in (arguments.file, arguments.test)
-    ):
+    loses_data = suffix == "csv" or (suffix == "boundarylab" and (arguments.features or arguments.x or arguments.y))
+    inputs = filter(None, (arguments.file, arguments.test))
+    if loses_data and path.exists() and any(map(path.samefile, inputs)):
         raise InputError(f"{path} is the input, and its other rows and columns would be lost; choose another name")
     document = _arranged(opened.document, arguments)
     viewpoint = opened.viewpoint or fitted(document)
+    if opened.viewpoint and document.axes != opened.document.axes:
+        viewpoint = replace(fitted(document), step=viewpoint.step, numbered=viewpoint.numbered)
     is_as_saved = not (arguments.stages or arguments.query or arguments.view or arguments.versus)
     viewpoint = replace(
         viewpoint, step=viewpoint.step if is_as_saved else None, numbered=viewpoint.numbered or arguments.numbered

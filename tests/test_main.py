@@ -43,6 +43,8 @@ def run(capsys):
 def test_run_reports_queries_and_the_test_file(run):
     report = run("run points.csv -a knn:k=2,reject_distance=9 --query -1e-3 0 --query 2 0 --query 99 0 --test test.csv")
     assert report.pop("test") == {"points": 4, "errors": 1, "rejected": 2}
+    assert [query.pop("point") for query in report["queries"]] == [[-0.001, 0], [2, 0], [99, 0]]
+    assert (report.pop("features"), report.pop("label")) == (["x", "y"], "label")
     assert report == {
         "points": 3,
         "classes": {"A": 1, "B": 2},
@@ -63,7 +65,9 @@ def test_keys_that_do_not_apply_are_left_out(run):
         "leaves": 2,
         "depth": 1,
         "notes": [],
-        "queries": [{"x": 0, "y": 0, "label": "A"}],
+        "features": ["x", "y"],
+        "label": "label",
+        "queries": [{"x": 0, "y": 0, "point": [0, 0], "label": "A"}],
     }
 
 
@@ -133,7 +137,19 @@ def test_kept_points_and_ranges_of_steps(run):
         ("run points.csv -a forest", "unknown stage 'forest'"),
         ("run points.csv -a knn:k=-1", "k must be"),
         ("run points.csv --query nan 0", "finite"),
-        ("run points.csv --query 1", "expected 2 arguments"),
+        ("run points.csv --query 1", "--query needs 2 numbers, for x and y; got 1"),
+        ("run points.csv --query 1,2", "numbers with spaces between them"),
+        ("run --sample wine --query 1 2", "--features, or --x and --y"),
+        ("run points.csv --features x --y y", "either the features, or x and y"),
+        ("run points.csv --features x,,y", "commas between them"),
+        ("run points.csv --features x,1", "'x' is chosen twice"),
+        ("run points.csv --features x,label --label 3", "both a feature and the class"),
+        ("run --sample moons --x width", "no column 'width'"),
+        ("run points.csv --folds 1", "folds must be"),
+        ("run --sample wine --predict points.csv", "points.csv: cannot tell which columns"),
+        ("export points.csv -o figure.png --plane x", "two features"),
+        ("export points.csv -o figure.png --plane x,1", "two different features"),
+        ("export points.csv -o figure.png --plane pca", "at least three features"),
         ("run points.csv --label kind", "points.csv: there is no column 'kind'"),
         ("run --sample clouds", "penguins"),
         ("run --sample moons:size=999999", "200,000"),
@@ -279,6 +295,7 @@ def test_a_missing_display_or_library_is_named():
 
 
 def test_the_manuals_commands(run):
+    Path("new.csv").write_text("x,y\n0,0\n3,1\n")
     examples = re.findall(r"^\$ boundarylab (.*)\n((?:[{ ].*\n)*)", EXAMPLES, re.MULTILINE)
     assert len(examples) > 5
     for command, printed in examples:

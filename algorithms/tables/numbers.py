@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Array
-from ..errors import InputError
+from .options import TableError
 
 _PLAIN = str.maketrans("０１２３４５６７８９．，＋－−–’\u00a0\u202f\u2009", "0123456789.,+---'   ")
 _EXPONENT = r"(?:[eE][+-]?[0-9]+)?"
@@ -18,7 +18,9 @@ _FORMS = {
     for mark, other in (".,", ",.")
 }
 _NOT_FINITE = re.compile(r"[+-]?(?:nan|inf|infinity|∞)", re.IGNORECASE)
-_MISSING = re.compile(r"|[-–—?.*]+|n/?a|n\.a\.|null|none|missing|#[\w/]+[!?]?", re.IGNORECASE)
+_MISSING = re.compile(r"|[-–—?.*]+|n/?a|n\.a\.|[+-]?nan|<null>|null|none|missing|#[\w/]+[!?]?", re.IGNORECASE)
+_SIMPLE = re.compile(rf"-?[0-9]++(?:\.[0-9]++)?{_EXPONENT}")
+_SIMPLE_LINES = re.compile(rf"(?:{_SIMPLE.pattern}\t)++")
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 
@@ -37,7 +39,12 @@ def marks_that_fit(cell: str) -> str:
 
 @lru_cache(maxsize=8192)  # the first rows are looked at several times
 def is_number(cell: str) -> bool:
-    return bool(marks_that_fit(cell))
+    return bool(_SIMPLE.fullmatch(cell) or marks_that_fit(cell))
+
+
+def are_plain_numbers(cells: Sequence[str]) -> bool:
+    """A quick test for the usual case, in which every cell is such as -1.5."""
+    return bool(_SIMPLE_LINES.fullmatch("\t".join(cells) + "\t"))
 
 
 def is_missing(cell: str) -> bool:
@@ -46,8 +53,7 @@ def is_missing(cell: str) -> bool:
 
 def _value(cell: str, mark: str) -> float:
     text = re.sub(rf"[ '{'.,'.replace(mark, '')}]", "", _tidy(cell))
-    value = float(text.replace(",", ".").replace("∞", "inf"))
-    return np.inf if np.isnan(value) else value
+    return float(text.replace(",", ".").replace("∞", "inf"))
 
 
 def _is_ambiguous(cell: str, fits: str) -> bool:
@@ -56,12 +62,10 @@ def _is_ambiguous(cell: str, fits: str) -> bool:
 
 
 def read_columns(columns: Sequence[Sequence[str]], lines: Array, separator: str, decimal: str | None) -> Array:
-    """Values shaped [row, column]: NaN where a cell is no number, and infinite where it is not finite."""
-    if decimal != "comma" and not any(re.search("[,_]", "".join(column)) for column in columns):
-        try:
-            return np.nan_to_num(np.array(columns, dtype=float).T, nan=np.inf, posinf=np.inf, neginf=np.inf)
-        except ValueError:
-            pass
+    """Values shaped [row, column], with NaN where a cell is no number."""
+    text = "\n".join(map("\n".join, columns))
+    if mark := _only_mark(text, separator, decimal):
+        return np.column_stack([_under_mark(column, mark) for column in columns])
     fits = [[marks_that_fit(cell) for cell in column] for column in columns]
     evidence = [{marks for marks in column if len(marks) == 1} for column in fits]
     values = np.full((len(lines), len(columns)), np.nan)
@@ -71,13 +75,38 @@ def read_columns(columns: Sequence[Sequence[str]], lines: Array, separator: str,
             if mark is None and _is_ambiguous(cell, marks):
                 mark = _deduced(cell, evidence[place], set().union(*evidence), separator)
                 if mark is None:
-                    raise InputError(
+                    raise TableError(
                         f"line {lines[row]}: {cell.strip()!r} could have a decimal mark or a thousands mark; "
-                        "choose the decimal mark, point or comma (--decimal)"
+                        "choose the decimal mark, point or comma",
+                        "decimal",
                     )
             if marks:
                 values[row, place] = _value(cell, mark if mark and mark in marks else marks[0])
     return values
+
+
+def _only_mark(text: str, separator: str, decimal: str | None) -> str | None:
+    """The decimal mark, if no cell can have a thousands mark, so that there is nothing to deduce."""
+    if "，" in text or "．" in text or "_" in text:
+        return None
+    if "," not in text:
+        return "." if decimal != "comma" or "." not in text else None
+    if "." in text or decimal == "point" or re.search(",[0-9]+,", text):
+        return None
+    return "," if decimal or separator == ";" or re.search("[0-9],(?![0-9]{3}(?![0-9]))[0-9]", text) else None
+
+
+def _under_mark(column: Sequence[str], mark: str) -> Array:
+    def value(cell: str) -> float:
+        try:
+            return float(cell.replace(",", "."))
+        except ValueError:
+            return _value(cell, mark) if mark in marks_that_fit(cell) else np.nan
+
+    try:
+        return np.array(column, dtype=float)
+    except ValueError:
+        return np.fromiter(map(value, column), float, len(column))
 
 
 def _deduced(cell: str, own: set[str], anywhere: set[str], separator: str) -> str | None:

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import resources
-from algorithms.data.dataset import Dataset, as_points, encode
+from algorithms.data.dataset import Dataset
 from algorithms.data.samples import SAMPLES, Ripley, parse_sample
 from algorithms.errors import InputError
-from algorithms.tables.cells import read_bytes, read_cells
-from algorithms.tables.layout import find_layout, folded
-from algorithms.tables.table import Reading, TableOptions, points_from, read_table
+from algorithms.tables.cells import read_bytes
+from algorithms.tables.names import find_column
+from algorithms.tables.options import TableOptions
+from algorithms.tables.table import Reading, read_table
 
 from . import storage
+from .columns import only
 from .model import Document
 from .viewpoint import Viewpoint
 
@@ -41,32 +43,53 @@ def first_document() -> Document:
     return Document.of(Ripley(size=160, seed=2).dataset()).with_query((-0.05, 0.5))
 
 
-def sample_data(text: str) -> Dataset:
+def _bundled(text: str, options: TableOptions) -> Reading | None:
     name, _, settings = text.strip().lower().partition(":")
-    if name in resources.DATA:
-        if settings:
-            raise InputError(f"{name} is real data and has no parameters")
-        header, *rows = (line.split(",") for line in resources.DATA[name].path.read_text("utf-8").splitlines())
-        labels, classes = encode(row[-1] for row in rows)
-        return Dataset(as_points([row[:-1] for row in rows], features=None), labels, tuple(classes), tuple(header[:-1]))
+    if name not in resources.DATA:
+        return None
+    if settings:
+        raise InputError(f"{name} is real data and has no parameters")
+    columns = TableOptions(options.features, options.x, options.y)
+    return read_table(resources.DATA[name].path.read_text("utf-8"), columns)
+
+
+def sample_data(text: str) -> Dataset:
+    if reading := _bundled(text, TableOptions()):
+        return reading.data
     try:
         return parse_sample(text).dataset()
     except InputError as error:
-        raise InputError(str(error) if name in SAMPLES else f"{error}, {', '.join(resources.DATA)}") from None
+        is_known = text.strip().lower().partition(":")[0] in SAMPLES
+        raise InputError(str(error) if is_known else f"{error}, {', '.join(resources.DATA)}") from None
 
 
-def open_file(path: Path, options: TableOptions) -> Opened:
+def open_sample(text: str, options: TableOptions, standardise: bool = False) -> Opened:
+    if reading := _bundled(text, options):
+        return Opened(Document.of(reading.data, standardise), reading=reading)
+    return _with_features(Opened(Document.of(sample_data(text), standardise)), options)
+
+
+def open_file(path: Path, options: TableOptions, standardise: bool = False) -> Opened:
+    """`standardise` is for a table. A document has its own setting."""
     with about(path) as content:
         if storage.is_document(path, content):
-            return Opened(*storage.load(content))
+            return _with_features(Opened(*storage.load(content)), options)
         reading = read_table(content, options)
-    return Opened(Document.of(reading.data), reading=reading)
+    return Opened(Document.of(reading.data, standardise), reading=reading)
 
 
-def read_test(content: bytes | str, options: TableOptions, like: list[str]) -> Reading:
-    """Takes the columns that are named as in the training data (x, y, and perhaps the label), if there are any."""
-    cells = read_cells(content, options.encoding, options.separator, options.sheet)
-    layout = find_layout(cells)
-    present = set(map(folded, layout.names))
-    matching = {role: name for role, name in zip(("x", "y", "label"), like, strict=False) if folded(name) in present}
-    return points_from(cells, layout, replace(options, **matching) if {"x", "y"} <= set(matching) else options)
+def _with_features(opened: Opened, options: TableOptions) -> Opened:
+    """Only the chosen features of points that are not from a table."""
+    if not (options.features or options.x or options.y):
+        return opened
+    document, names = opened.document, opened.document.all_data.features
+    wanted = options.features or (options.x, options.y)
+    given = [find_column(names, name) if name else None for name in wanted]
+    spare = [place for place in range(len(names)) if place not in given] or [0]
+    chosen = [spare[0] if place is None else place for place in given]
+    if chosen == list(range(len(names))) and not document.whole:
+        return opened
+    narrow = Document.of(only(document.all_data, chosen), document.standardise)
+    narrow = replace(narrow, styles=document.styles, lesson=document.lesson)
+    query = document.all_query and [document.all_query[place] for place in chosen]
+    return Opened(document.with_points_of(narrow).with_query(query))

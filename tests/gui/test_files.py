@@ -109,9 +109,11 @@ def test_the_preview_lets_the_guesses_be_changed(user, answers, tmp_path):
     answers.path.write_bytes("Title\nw;h;age;種\n1,5;2;7,5;犬\n3;4;8,5;猫\n;4;;猫\n".encode("shift-jis"))
     user.do("open")
     dialog = user.window.findChild(ImportDialog)
-    for key, value in (("encoding", "shift-jis"), ("y", "age")):
-        dialog.choices[key].activated.emit(dialog.choices[key].findData(value))
-        user.settle()
+    dialog.choices["encoding"].activated.emit(dialog.choices["encoding"].findData("shift-jis"))
+    user.settle()
+    assert dialog.features.places == [0, 1, 2]
+    dialog.features.items[1].setCheckState(0, Qt.CheckState.Unchecked)
+    user.settle()
     assert "line 5" in dialog.notes.toPlainText() and "--" not in dialog.notes.toPlainText()
     dialog.accept()
     assert (user.document.data.points.tolist(), user.document.data.classes) == ([[1.5, 7.5], [3, 8.5]], ("犬", "猫"))

@@ -1,50 +1,66 @@
-"""Bringing points in from a table: a file, the clipboard, or a file of test points."""
+"""Bringing points in from a table: a file, the clipboard, test points, or rows to classify."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtWidgets import QApplication, QWidget
 
 from algorithms.data.dataset import Dataset
 from algorithms.errors import InputError
 from algorithms.tables.cells import read_bytes
-from algorithms.tables.table import Reading, TableOptions, read_table
+from algorithms.tables.options import TableOptions
+from algorithms.tables.queries import Queries, read_queries, read_test
+from algorithms.tables.table import Extract, Reading, read_table
 from algorithms.words import counted
 
-from ...document.sources import read_test
 from ..dialogs.file_chooser import FileChooser
-from ..dialogs.import_dialog import ImportDialog
+from ..dialogs.import_dialog import ImportDialog, Reader
 from ..jobs import Job, at_once
 from ..session import Session
 
-TABLES = "*.csv *.tsv *.txt *.dat *.xlsx *.xls *.ods"
-Reader = Callable[[bytes | str, TableOptions], Reading]
+TABLES = "*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.libsvm *.svm *.xlsx *.xls *.ods *.mat *.npz *.npy"
+Taken = TypeVar("Taken", bound=Extract)
 
 
 class Importer:
     def __init__(self, window: QWidget, session: Session, chooser: FileChooser) -> None:
         self.window, self.session, self.chooser = window, session, chooser
+        self.on_unlabelled: Callable[[Queries], object] | None = None
+        """Takes the rows of a test file that has no classes, if the user wants them classified instead."""
 
     def read(
         self,
         content: bytes | str,
         name: str,
         take: Callable[[Dataset], object],
-        reader: Reader = read_table,
+        reader: Reader[Reading] = read_table,
         preview: bool = False,
         what: str = "Points",
+    ) -> None:
+        self._read(content, f"{what} from {name}", reader, lambda reading: take(reading.data), preview)
+
+    def _read(
+        self,
+        content: bytes | str,
+        title: str,
+        reader: Reader[Taken],
+        take: Callable[[Taken], object],
+        preview: bool = False,
+        classify: Callable[[TableOptions], object] | None = None,
     ) -> None:
         """A clean table goes straight in. One that needed a guess, or could not be read, goes to the preview."""
 
         def show_preview() -> None:
-            ImportDialog(self.window, self.session.jobs, content, f"{what} from {name}", reader, take).open()
+            ImportDialog(self.window, self.session.jobs, content, title, reader, take, classify).open()
 
-        def receive(reading: Reading) -> None:
+        def receive(reading: Taken) -> None:
             if reading.notes or preview:
                 show_preview()
             else:
-                take(reading.data)
+                take(reading)
 
         def fail(error: BaseException) -> None:
             if isinstance(error, InputError):
@@ -53,7 +69,7 @@ class Importer:
                 self.session.report(error)
 
         steps = at_once(lambda: reader(content, TableOptions()))
-        self.session.jobs.submit(Job("open", steps, receive, f"Reading {name}", on_error=fail))
+        self.session.jobs.submit(Job("open", steps, receive, f"Reading {title[0].lower()}{title[1:]}", on_error=fail))
 
     def paste(self, add: bool = False) -> None:
         def use(data: Dataset) -> None:
@@ -66,25 +82,42 @@ class Importer:
         if (text := QApplication.clipboard().text()).strip():
             self.read(text, "the clipboard", merge if add else use, what="More points" if add else "Points")
         else:
-            self.session.report(InputError("There is no text to paste. Copy rows of x, y and class first."))
+            self.session.report(InputError("There is no text to paste. Copy rows of features and a class first."))
 
     def choose_test_file(self) -> None:
         if path := self.chooser.to_open("Load test points", TABLES):
             self.open_test(path)
 
     def open_test(self, path: Path) -> None:
-        axes = list(self.session.document.data.features)
+        data = self.session.document.all_data
 
-        def reader(content: bytes | str, options: TableOptions) -> Reading:
-            return read_table(content, options) if options.x or options.y else read_test(content, options, axes)
+        def take(test: Reading) -> None:
+            if self.session.edit("load test points", lambda old: old.with_test(test.data)):
+                self.session.tell(f"Results now include {counted(len(test.data), 'test point')} from {path.name}.")
 
-        def take(test: Dataset) -> None:
-            self.session.edit("load test points", lambda old: old.with_test(test))
-            self.session.tell(f"Results now include {counted(len(test), 'test point')} from {path.name}.")
+        def classify(options: TableOptions) -> None:
+            if self.on_unlabelled:
+                self.read_queries(path, self.on_unlabelled, options)
 
         def receive(content: bytes) -> None:
-            self.read(content, path.name, take, reader, what="Test points")
+            title = f"Test points from {path.name}"
+            self._read(content, title, partial(read_test, data=data), take, classify=classify)
 
+        self._load(path, receive)
+
+    def read_queries(self, path: Path, take: Callable[[Queries], object], options: TableOptions | None = None) -> None:
+        """Rows with the features that the methods are given. With `options`, the user has seen the preview already."""
+        reader = partial(read_queries, features=self.session.document.data.features)
+
+        def receive(content: bytes) -> None:
+            if options is None:
+                self._read(content, f"Rows to classify from {path.name}", reader, take)
+            else:
+                self.session.jobs.submit(Job("open", at_once(lambda: reader(content, options)), take))
+
+        self._load(path, receive)
+
+    def _load(self, path: Path, receive: Callable[[bytes], object]) -> None:
         self.session.jobs.submit(Job("open", at_once(lambda: read_bytes(path)), receive))
 
     def remove_test(self) -> None:

@@ -8,7 +8,8 @@ from openpyxl import Workbook
 
 from algorithms import InputError
 from algorithms.data.dataset import Dataset
-from algorithms.tables.table import TableOptions, as_csv, read_table
+from algorithms.tables.options import TableOptions
+from algorithms.tables.table import as_csv, read_table
 
 CLEAN = "x,y,label\n1.5,2.5,A\n-3,0.25,B\n4,1000,A\n"
 POINTS, LABELS = [[1.5, 2.5], [-3, 0.25], [4, 1000]], ["A", "B", "A"]
@@ -17,7 +18,7 @@ POINTS, LABELS = [[1.5, 2.5], [-3, 0.25], [4, 1000]], ["A", "B", "A"]
 def read(content, **options):
     reading = read_table(content.encode() if isinstance(content, str) else content, TableOptions(**options))
     data = reading.data
-    return data.points.tolist(), [data.classes[label] for label in data.labels], " ".join(reading.notes)
+    return data.points.tolist(), [data.classes[label] for label in data.labels], " ".join(map(str, reading.notes))
 
 
 def workbook(**sheets):
@@ -51,12 +52,10 @@ def workbook(**sheets):
         "\ufeffx;y;label\n1,5;2,5;A\n-3;0,25;B\n4;1.000;A\n",
         "label,x,y\nA,1.5,2.5\nB,-3,0.25\nA,4,1000\n",
         "ys,xs,label\n2.5,1.5,A\n0.25,-3,B\n1000,4,A\n",
-        "id,x,note,y,class\n1,1.5,ok,2.5,A\n2,-3,,0.25,B\n3,4,hm,1000,A\n",
-        '"x" "y" "label"\n"1" 1.5 2.5 "A"\n"2" -3 0.25 "B"\n"3" 4 1000 "A"\n',
         "# x y label\n1.5 2.5 A\n-3 0.25 B\n4 1000 A\n",
         workbook(Points=[["x", "y", "label"], [1.5, 2.5, "A"], [], [-3, 0.25, "B"], [4, 1000, "A"]]),
     ],
-    ids=range(21),
+    ids=range(19),
 )
 def test_files_as_people_save_them(content):
     assert read(content) == (POINTS, LABELS, "")
@@ -66,22 +65,24 @@ def test_files_as_people_save_them(content):
     ("content", "note"),
     [
         ("My points\nExported by,me\n\n" + CLEAN, "lines 1, 2: above the table"),
+        ('"x" "y" "label"\n"1" 1.5 2.5 "A"\n"2" -3 0.25 "B"\n"3" 4 1000 "A"\n', "'column 1': row numbers"),
+        (CLEAN + "1,NaN,A\n", "line 5: no number for 'y'"),
         ("Survey,2024,12\n" + CLEAN, "line 1: above the table"),
-        (CLEAN.partition("\n")[2], "Took x from 'column 1'"),
-        ("A;1,5;2,5\nB;-3;0,25\nA;4;1000\n", "label from 'column 1'"),
-        (",a,b,c,kind\n0,1.5,2.5,7.1,A\n1,-3,0.25,8.2,B\n2,4,1000,9.3,A\n", "Took x from 'a', y from 'b'"),
+        (CLEAN.partition("\n")[2], "class from 'column 3'"),
+        ("A;1,5;2,5\nB;-3;0,25\nA;4;1000\n", "class from 'column 1'"),
+        ("id,x,note,y,class\n1,1.5,ok,2.5,A\n2,-3,,0.25,B\n3,4,hm,1000,A\n", "Left out 'note': text"),
         (CLEAN.replace("label\n", "label\n,7,A\n"), "line 2: no number"),
         (CLEAN.replace("label\n", "label\nn/a,n/a,A\n"), "line 2: no number"),
         (CLEAN.replace("label\n", "label\nmm,g,\n"), "line 2: no number"),
         ("n/a,7,A\n" + CLEAN.partition("\n")[2], "line 1: no number"),
-        (CLEAN + "1,1,\n#DIV/0!,2,B\n", "line 6: no number for 'x' or 'y'. Skipped line 5: no class"),
+        (CLEAN + "1,1,\n#DIV/0!,2,B\n", "line 6: no number for 'x'. Skipped line 5: no class"),
         ("class,x,y\nA,1.5,2.5\nB,-3,0.25\nA,4,1000\nTotal,2.5,1002.75\n", "line 5"),
         (
             workbook(Cover=[["Read me"]], Data=[["x", "y", "c"], [1.5, 2.5, "A"], [-3, 0.25, "B"], [4, 1000, "A"]]),
             "'Data'",
         ),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_guesses_and_skipped_rows_are_reported(content, note):
     points, labels, notes = read(content)
@@ -124,7 +125,7 @@ def test_labels_stay_text_except_whole_numbers_saved_as_floats():
         ("x,y,label\n", {}, "no rows"),
         ("x,y\n1,2\n", {}, "no column for the class"),
         (CLEAN + "inf,1,A\n", {}, "line 5, column 'x': 'inf' is not finite"),
-        (CLEAN + "1,nan,A\n", {}, "line 5, column 'y'"),
+        (CLEAN + "1,1e999,A\n", {}, "line 5, column 'y'"),
         (CLEAN + "(3.69),1,A\n", {}, "line 5, column 'x'.*not a plain number"),
         (CLEAN + "1_0,1,A\n", {}, "not a plain number"),
         (CLEAN + "1,5,2,5,A\n", {}, "line 5 has 5 cells but the header has 3"),
@@ -182,4 +183,4 @@ def test_anything_gives_points_or_one_clear_line(content):
 @pytest.mark.parametrize("names", [("+1", "1"), ("Cat", "cat")])
 def test_lookalike_classes_stay_apart_and_are_pointed_out(names):
     reading = read_table("x,y,label\n0,0,{}\n1,1,{}\n".format(*names))
-    assert reading.data.classes == names and "separate classes" in reading.notes[0]
+    assert reading.data.classes == names and "separate classes" in reading.notes[0].text
