@@ -6,7 +6,7 @@ import numpy as np
 
 from ..stage import Training
 from ..work import Work
-from .cuts import axis_scan, grow_by_cuts
+from .cuts import axis_scan, columns_of, grow_by_cuts
 from .energy import Rules
 from .forest import TreeCommittee
 from .growing import Grower, Growth, Share
@@ -27,7 +27,10 @@ class AxisTree(TreeCommittee):
 
 
 class AxisGrower(Grower):
+    def prepare(self) -> Work[None]:
+        self.columns = yield from columns_of(self.training.points)
+
     def grow(self, share: Share) -> Work[Growth]:
         no_normals = np.zeros((0, self.training.points.shape[1]))
-        scan = axis_scan(self.training, share.features)
+        scan = axis_scan(self.training, self.columns, share.features)
         return grow_by_cuts(self.training, self.rules, scan, share.members, no_normals)

@@ -119,15 +119,24 @@ def grow_by_cuts(training: Training, rules: Rules, scan: Scan, members: Array, n
     return growth
 
 
-def axis_scan(training: Training, features: Array) -> Scan:
-    return scan_of(training, np.ascontiguousarray(training.points.T[features]), features)
+def columns_of(points: Array) -> Work[Array]:
+    """The same points shaped [feature, point]."""
+    columns, rows = np.empty(points.shape[::-1]), BETWEEN_PAUSES // (10 * points.shape[1])
+    for first in range(0, len(points), rows):
+        yield Progress()
+        columns[:, first : first + rows] = points[first : first + rows].T
+    return columns
+
+
+def axis_scan(training: Training, columns: Array, features: Array) -> Scan:
+    return scan_of(training, columns if len(features) == len(columns) else columns[features], features)
 
 
 def best_axis_line(training: Training, rules: Rules, members: Array, features: Array) -> Work[Line]:
     """The best axis-parallel split of some points."""
     own, count = training.subset(members), training.points.shape[1]
-    stump = rules._replace(max_depth=1), axis_scan(own, features), np.arange(len(members)), np.zeros((0, count))
-    growth = yield from grow_by_cuts(own, *stump)
+    scan = axis_scan(own, (yield from columns_of(own.points)), features)
+    growth = yield from grow_by_cuts(own, rules._replace(max_depth=1), scan, np.arange(len(own)), np.zeros((0, count)))
     return Line(growth.tree.normal(0), growth.tree.threshold[0], split_energy(rules, *growth.counts[1:3]))
 
 
@@ -147,7 +156,7 @@ class Cuts(NamedTuple):
 def cuts_across(training: Training, rules: Rules, scan: Scan, members: Array, row: int) -> Cuts:
     """Runs `best_cut` again and records it."""
     values = scan.values[row : row + 1]
-    points, energies = members[values[0, members].argsort(kind="stable")], np.full(len(members), np.inf)
+    points, energies = members[values[0, members].argsort()], np.full(len(members), np.inf)
     node = seedling(training, points[None], np.zeros((0, 1)), splits=0)
     on_left = best_cut(node, rules, scan._replace(values=values, energies=energies), 0, 0, np.inf)[1]
     at = np.flatnonzero(energies < np.inf)

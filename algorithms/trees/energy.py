@@ -54,11 +54,14 @@ def node_energy(rules: Rules, counts: Array) -> float:
 @compiled_step
 def split_energy(rules: Rules, left: Array, right: Array) -> float:
     """From each side's class counts. It is infinite where a side is too small."""
-    on_left = on_right = 0
+    on_left = on_right = left_squares = right_squares = 0
     for label in range(len(left)):
         on_left, on_right = on_left + left[label], on_right + right[label]
+        left_squares, right_squares = left_squares + left[label] ** 2, right_squares + right[label] ** 2
     if min(on_left, on_right) < rules.min_leaf:
         return np.inf
+    if rules.energy == GINI:
+        return gini(on_left, left_squares) + gini(on_right, right_squares)
     if rules.energy == TWOING:
         contrast, squares = 0.0, 0
         for label in range(len(left)):

@@ -1,10 +1,8 @@
 """What all the grown trees have in common: their parameters, committees, and their fitted form."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from time import perf_counter
 from typing import ClassVar
 
 import numpy as np
@@ -14,11 +12,12 @@ from ..data.dataset import MAX_FEATURES, check_memory
 from ..parameters import choice, number, seed_field, whole
 from ..stage import Classifier, Predictor, Training
 from ..words import counted
-from ..work import CORES, ROUND, Note, Progress, Work, in_parts, quietly
+from ..work import Note, Work, quietly
 from .chance import BOOTSTRAP, SUBSPACE, draws, key_of
 from .energy import ENERGIES, Rules, rules_for
 from .growing import Grower, Growth, Share
 from .pruning import Pruning, prune
+from .together import side_by_side
 from .tree import LEAF, Tree, descend, joined
 
 VALUES_IN_HAND = 20_000_000
@@ -95,8 +94,10 @@ class FittedTrees(Forest):
     """With the record of the one tree whose steps are shown."""
 
     def __init__(
-        self, stage: Classifier, training: Training, shown: Grown, trees: list[Tree], sizes: list[tuple[int, int]]
+        self, stage: Classifier, training: Training, shown: Grown, members: list[tuple[Tree, tuple[int, int]]]
     ) -> None:
+        """Each member is a tree with its leaves and depth."""
+        trees, sizes = zip(*members, strict=True)
         (tree, roots), (self.leaves, depths) = joined(trees), zip(*sizes, strict=True)
         super().__init__(training, tree, max(depths), roots, shown.voters if len(trees) == 1 else None)
         self.stage, self.shown = stage, shown
@@ -158,8 +159,10 @@ class GrownTree(TreeClassifier):
     def rules(self, training: Training) -> Rules:
         return rules_for(self.energy, len(training), self.min_leaf, self.max_depth)
 
-    def prepared(self, training: Training) -> Grower:
-        return self.grower(training, self.rules(training))
+    def prepared(self, training: Training) -> Work[Grower]:
+        grower = self.grower(training, self.rules(training))
+        yield from grower.prepare()
+        return grower
 
     def share(self, training: Training, number: int) -> Share:
         members, features = map(np.arange, training.points.shape)
@@ -179,27 +182,21 @@ class GrownTree(TreeClassifier):
 
     def fit(self, training: Training) -> Work[Predictor]:
         training, (count, number_shown) = centred(training) if self.is_oblique else training, self.committee
-        grower, shown, trees, sizes = self.prepared(training), [], {}, {}
+        grower, shown = (yield from self.prepared(training)), []
 
-        def grow_each(numbers: Iterator[int]) -> Work[None]:
-            for member in numbers:
-                grown = yield from self.grown(grower, member)
-                # Joining the trees takes as much room again.
-                room = 2 * count * sum(column.nbytes for column in grown.tree)
-                check_memory(room, f"{count} trees of this size", "lower trees or max_depth, or raise min_leaf")
-                trees[member], sizes[member] = grown.tree, grown.size
-                shown.extend([grown] if member == number_shown else [])
+        def grow_one(member: int) -> Work[tuple[Tree, tuple[int, int]]]:
+            """Only the tree on show keeps its record."""
+            grown = yield from self.grown(grower, member)
+            room = 2 * count * sum(column.nbytes for column in grown.tree)  # joining them takes as much again
+            check_memory(room, f"{count} trees of this size", "lower trees or max_depth, or raise min_leaf")
+            if member == number_shown:
+                shown.append(grown)
+            return grown.tree, grown.size
 
-        numbers, at_once = iter(range(count)), min(count, CORES, max(VALUES_IN_HAND // training.points.size, 1))
-        if count == 1:
-            yield from grow_each(numbers)
-        else:
-            for _ in _side_by_side([grow_each(numbers) for _ in range(at_once)]):
-                yield Progress(len(trees) / count)
+        members = yield from side_by_side(grow_one, range(count), max(VALUES_IN_HAND // training.points.size, 1))
         if stuck := _inseparable_leaves(training, shown[0]):
             yield Note(f"{counted(stuck, 'leaf', 'leaves')} stayed mixed: points of different classes coincide there.")
-        order = range(count)
-        return FittedTrees(self, training, shown[0], [trees[at] for at in order], [sizes[at] for at in order])
+        return FittedTrees(self, training, shown[0], members)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,24 +213,9 @@ class TreeCommittee(GrownTree):
 
 
 def centred(training: Training) -> Training:
-    """Measured from the median, a projection loses no digits to a large offset. Whole numbers stay whole."""
-    middle = len(training) // 2
-    return replace(
-        training, units=training.units._replace(centre=np.partition(training.points, middle, 0)[middle].copy())
-    )
-
-
-def _side_by_side(works: list[Work[None]]) -> Work[None]:
-    """Runs each on a core of its own, a short while at a time."""
-
-    def advance(part: slice) -> None:
-        for work in running[part]:
-            until = perf_counter() + ROUND
-            if all(perf_counter() < until for _ in work):
-                works.remove(work)
-
-    while running := works.copy():
-        yield from in_parts(advance, len(running))
+    """Measured from a middling value, a projection loses no digits to a large offset. Whole numbers stay whole."""
+    some = training.units.measure(training.given[:: len(training) // 200 + 1])
+    return replace(training, units=training.units._replace(centre=np.sort(some, axis=0)[len(some) // 2]))
 
 
 def _inseparable_leaves(training: Training, grown: Grown) -> int:

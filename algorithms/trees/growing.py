@@ -8,7 +8,7 @@ while (node := next_to_split(growth, rules)) != FINISHED:
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +16,9 @@ import numpy as np
 from ..arrays import Array
 from ..compiled import compiled, compiled_step
 from ..stage import Training
-from ..work import Progress, Work
+from ..work import Progress, Work, quietly
 from .energy import Rules, split_energy
+from .together import side_by_side
 from .tree import Tree, along
 
 FINISHED = -1
@@ -194,7 +195,11 @@ class Grower(ABC):
 
     @cached_property
     def spans(self) -> Array:
-        return np.ptp(np.ascontiguousarray(self.training.points.T), axis=1)
+        return np.ptp(self.training.points, axis=0)
+
+    def prepare(self) -> Work[None]:
+        """Whatever all the trees share, before any of them grows."""
+        yield Progress()
 
     @abstractmethod
     def grow(self, share: Share) -> Work[Growth]: ...
@@ -213,9 +218,11 @@ class Grower(ABC):
     def grow_by_lines(self, share: Share, find: Callable[[Growth, int], Work[Line]]) -> Work[Growth]:
         points = self.training.points
         growth = seedling(self.training, share.members[None].copy(), np.zeros((len(share.members), points.shape[1])))
-        while (node := next_to_split(growth, self.rules)) != FINISHED:
-            yield Progress(node / growth.nodes[MADE])
-            line = yield from find(growth, node)
-            if line.energy < np.inf:
-                split_by_line(growth, points, node, line.normal, line.threshold)
+        while level := list(iter(partial(next_to_split, growth, self.rules), FINISHED)):
+            done = Progress(1 - growth.size[level].sum() / growth.size[0])
+            yield done
+            lines = yield from quietly(side_by_side(partial(find, growth), level), done)
+            for node, line in zip(level, lines, strict=True):
+                if line.energy < np.inf:
+                    split_by_line(growth, points, node, line.normal, line.threshold)
         return growth

@@ -96,7 +96,7 @@ class HandTree(TreeClassifier):
                 split_by_line(growth, training.points, node, *_measured(tests[way], training))
                 ways += way + "L", way + "R"
         grown = Grown(Share(0, np.arange(count), np.arange(features), dict(enumerate(ways))), growth.trimmed())
-        return FittedTrees(self, training, grown, [grown.tree], [grown.size])
+        return FittedTrees(self, training, grown, [(grown.tree, grown.size)])
 
 
 def _measured(test: Test, training: Training) -> tuple[Array, float]:

@@ -15,7 +15,7 @@ from ..randomness import mixed, uniform
 from ..stage import Training
 from ..work import Progress, Work, in_turn
 from .chance import key_of
-from .cuts import Scan, best_cut, grow_by_cuts, scan_of, split_at_cut
+from .cuts import Scan, best_cut, columns_of, grow_by_cuts, scan_of, split_at_cut
 from .energy import Rules
 from .forest import TreeCommittee
 from .growing import BETWEEN_PAUSES, BLUR, FINISHED, MADE, Grower, Growth, Share, next_to_split, seedling
@@ -167,10 +167,17 @@ def by_angle(degrees: float, dimensions: int = 2) -> Array:
 class RotationGrower(Grower):
     def __init__(self, training: Training, rules: Rules, stage: RotationTree) -> None:
         super().__init__(training, rules)
-        self.stage, self.columns = stage, np.ascontiguousarray(training.points.T)
-        self.spreads = np.where(self.spans > 0, self.columns.std(axis=1), np.inf)
-        self.spreads[self.spreads == 0] = np.inf
-        self.blur = BLUR * (np.abs(self.columns) / self.spreads[:, None]).sum(axis=0)
+        self.stage = stage
+
+    def prepare(self) -> Work[None]:
+        self.columns = yield from columns_of(self.training.points)
+        self.spreads, self.blur = np.empty(len(self.columns)), np.zeros(len(self.training))
+        for first in range(0, len(self.columns), count := BETWEEN_PAUSES // len(self.training)):
+            yield Progress()
+            columns, spreads = self.columns[first : first + count], self.spreads[first : first + count]
+            spreads[:] = columns.std(axis=1)  # centred, a constant feature is exactly zero
+            spreads[spreads == 0] = np.inf
+            self.blur += BLUR * (np.abs(columns) / spreads[:, None]).sum(axis=0)
 
     def angle_of(self, share: Share) -> float | None:
         """If it is set by hand."""
@@ -199,7 +206,7 @@ class RotationGrower(Grower):
         else:
             for which in range(len(rotation.vectors)):
                 _build(rotation, key, which)
-                if which % 16 == 15:
+                if which % 8 == 7:
                     yield Progress()
         at_once = max(10 * BETWEEN_PAUSES // scan.values.size, 1)
         yield from in_turn(

@@ -1,5 +1,6 @@
 """The one tree type, and the one way down it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +62,7 @@ def descend(tree: Tree, roots: Array, queries: Array) -> Array:
     return leaves
 
 
-def joined(trees: list[Tree]) -> tuple[Tree, Array]:
+def joined(trees: Sequence[Tree]) -> tuple[Tree, Array]:
     """Several trees end to end in one set of arrays, and their roots."""
     if len(trees) == 1:
         return trees[0], np.zeros(1, np.int64)

@@ -28,7 +28,7 @@ VARIANTS = [
     "rotation-tree:trees=4,rotate=node,member=3",
     "rotation-tree:angle=45",
     "annealed-tree:trees=3,moves=30,chain=2,min_leaf=3",
-    "axis-tree:trees=2,member=2,bootstrap=on,subspace=2,prune=0.01,energy=information-gain",
+    "axis-tree:trees=2,member=2,bootstrap=on,subspace=2,prune=cv,energy=information-gain",
     "axis-tree:prune=0.02,energy=twoing",
     "rotation-tree:trees=2,matrix=two-vectors,subspace=3,energy=max-minority",
     "hand-tree:splits=#1<=1;R:-2*#1<=-4;L:#1<=-9,energy=sum-minority",

@@ -8,10 +8,11 @@ import numpy as np
 
 from ...arrays import Array, evenly
 from ...trees.axis import AxisTree
-from ...trees.cuts import Cuts, Scan, axis_scan, cuts_across
+from ...trees.cuts import Cuts, Scan, axis_scan, columns_of, cuts_across
 from ...trees.energy import EQUAL
 from ...trees.forest import FittedTrees
 from ...words import counted, figure
+from ...work import drain
 from ..charts import from_zero, level, pairs
 from ..frame import Chart, Frame, Lines, Question, Role, Table, rings
 from ..sketch import Sketch
@@ -161,7 +162,8 @@ class AxisNarrator(CutNarrator[AxisTree]):
 
     def directions(self, node: int) -> tuple[list[str], Array, Scan]:
         names, features = self.training.data.features, self.share.features
-        return [names[at] for at in features], np.eye(len(names))[features], axis_scan(self.training, features)
+        scan = axis_scan(self.training, drain(columns_of(self.training.points)), features)
+        return [names[at] for at in features], np.eye(len(names))[features], scan
 
     def quoted(self, across: Across, values: Array) -> Array:
         return values / (across.normal @ self.training.units.factor)

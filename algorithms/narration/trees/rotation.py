@@ -52,7 +52,9 @@ class RotationNarrator(CutNarrator[RotationTree]):
 
     @cached_property
     def grower(self) -> RotationGrower:
-        return RotationGrower(self.training, self.rules, self.stage)
+        grower = RotationGrower(self.training, self.rules, self.stage)
+        drain(grower.prepare())
+        return grower
 
     @cached_property
     def _scale(self) -> Scale:
@@ -157,7 +159,8 @@ class RotationNarrator(CutNarrator[RotationTree]):
         leaves = []
         for angle in SWEPT_ANGLES:
             stage = replace(self.stage, angle=angle, prune=None)
-            leaves.append((yield from stage.grown(stage.prepared(self.training), 0)).size[0])
+            grower = yield from stage.prepared(self.training)
+            leaves.append((yield from stage.grown(grower, 0)).size[0])
         return np.array(leaves)
 
     def overview(self, frame: Frame) -> Frame:

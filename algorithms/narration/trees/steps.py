@@ -1,8 +1,10 @@
 """The steps that every tree shares: node after node, pruning, the committee, and a query's way down."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import accumulate
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -25,6 +27,8 @@ DESCENT = (
     "  if q passes its test go left, else right",
     "answer with the leaf's majority",
 )
+SINGLE_PHASES = 1_000
+"""Later splits are grouped, ever more to a phase, since nobody steps through that many."""
 Kind = TypeVar("Kind", bound=TreeClassifier)
 
 
@@ -89,22 +93,29 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
     def fitting(self) -> Iterator[Phase]:
         """A phase for each split, so that skipping a phase skips to the next node."""
         yield Phase(int(bool(self._share_in_words)), self._share_step)
-        first = 0
-        for node in self.growth.tree.left.nonzero()[0].tolist():
-            lead = node - first + 1
-            yield Phase(
-                lead + self.search_steps(node) + 1, partial(self._step, first, node), partial(self._keys, node, lead)
-            )
-            first = node + 1
-        yield Phase(len(self.growth.parent) - first, lambda step: self._leaf_step(first + step))
+        splits = self.growth.tree.left.nonzero()[0].tolist()
+        firsts = [0, *(node + 1 for node in splits)]  # a split's steps begin with the leaves since the last one
+        counts = (node - first + self.search_steps(node) + 2 for first, node in zip(firsts, splits, strict=False))
+        starts = list(accumulate(counts, initial=0))
+
+        def draw(start: int, step: int) -> Frame:
+            at = bisect_right(starts, start + step) - 1
+            return self._step(firsts[at], splits[at], start + step - starts[at])
+
+        def keys(at: int) -> list[int]:
+            return [splits[at] - firsts[at] + 1 + key for key in self.search_keys(splits[at])]
+
+        at = 0
+        while at < len(splits):
+            after = min(at + 1 + at // SINGLE_PHASES * 10, len(splits))
+            yield Phase(starts[after] - starts[at], partial(draw, starts[at]), partial(keys, at))
+            at = after
+        yield Phase(len(self.growth.parent) - firsts[-1], lambda step: self._leaf_step(firsts[-1] + step))
         yield Phase(1, lambda _: self.complete())
         if (pruning := self.record.shown.pruning) is not None:
             yield pruning_phase(self.scene, pruning)
         if len(self.record.roots) > 1:
             yield from self.committee.phases()
-
-    def _keys(self, node: int, lead: int) -> list[int]:
-        return [lead + key for key in self.search_keys(node)]
 
     def _frame(self, caption: str, built: int, node: int | None, line: int | None) -> Frame:
         return replace(self.scene.frame(caption, self.scene.built(built), node, built), code=self.code, line=line)

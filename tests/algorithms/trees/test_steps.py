@@ -161,7 +161,7 @@ def test_the_chain_on_show_cools_and_obeys_the_metropolis_rule():
 @pytest.mark.parametrize("features", [1, 2, 5])
 def test_every_nodes_replay_ends_on_the_line_that_was_found(features):
     model = algorithms.fit(*cloud(1, 90, 3, features=features), "annealed-tree:moves=40,bootstrap=on")
-    shown, annealer = model.predictor.shown, model.classifier.prepared(model.predictor.training)
+    shown, annealer = model.predictor.shown, drain(model.classifier.prepared(model.predictor.training))
     for node, search in shown.share.searches.items():
         replay = drain(annealer.replay(shown.share, shown.growth, node, search.winner))
         assert np.array_equal(replay.lines[replay.improvements[-1]], search.found)
@@ -237,3 +237,13 @@ def test_every_cell_on_the_way_down_holds_the_query(query):
     timeline = Story(algorithms.fit(*cloud(3, 80), "condense-hart", "rotation-tree")).timeline(query)
     for step in range(timeline.starts[-1] + 1, timeline.last + 1):
         assert Outline(mark(timeline.frame(step), "cell")).contains_point(query)
+
+
+def test_a_very_large_tree_still_shows_every_node_in_order():
+    timeline = Story(
+        algorithms.fit(np.random.default_rng(0).random((3000, 1)), np.arange(3000) % 2, "axis-tree")
+    ).timeline()
+    captions = [timeline.frame(step).caption for step in range(timeline.last - 120, timeline.last + 1)]
+    nodes = [int(found[1]) for caption in captions if (found := re.match(r"Node (\d+)(,| holds)", caption))]
+    leaves = int(re.search(r"with ([\d,]+) leaves", captions[-1])[1].replace(",", ""))
+    assert leaves > len(timeline.phases) > 1000 and nodes == list(range(nodes[0], 2 * leaves - 1))

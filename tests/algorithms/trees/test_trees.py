@@ -77,7 +77,7 @@ def test_a_rotation_tree_is_an_ordinary_tree_on_rotated_z_scores(features, setti
     points, labels = cloud(0, 120, 3, features=features)
     model = algorithms.fit(points * np.arange(1, features + 1) + 7, labels, f"rotation-tree:{settings}")
     growth, training = model.predictor.shown.growth, model.predictor.training
-    matrix = drain(model.classifier.prepared(training).rotated(model.predictor.shown.share))[0].matrix
+    matrix = drain(drain(model.classifier.prepared(training)).rotated(model.predictor.shown.share))[0].matrix
     assert matrix @ matrix.T == pytest.approx(np.eye(features)) and np.linalg.det(matrix) == pytest.approx(1)
     turned = (points - points.mean(axis=0)) / points.std(axis=0) @ matrix.T
     for node in np.flatnonzero(growth.tree.left):
@@ -91,7 +91,7 @@ def test_a_rotation_tree_is_an_ordinary_tree_on_rotated_z_scores(features, setti
 def test_the_trees_matrices_are_spread_as_their_construction_is(matrix, moments):
     model = algorithms.fit(*cloud(0, 3, features=4), f"rotation-tree:matrix={matrix}")
     stage, training = model.classifier, model.predictor.training
-    grower = stage.prepared(training)
+    grower = drain(stage.prepared(training))
     traces = np.array([drain(grower.rotated(stage.share(training, at)))[0].matrix.trace() for at in range(3000)])
     assert (traces.mean(), (traces**2).mean()) == pytest.approx(moments, abs=0.1, rel=0.06)
 
