@@ -47,10 +47,11 @@ def query_among(data: Dataset, query: tuple[float, ...]) -> Sequence[float]:
     features = len(data.features)
     if not len(data):
         return query if len(query) == features else data.mean.tolist()
-    if len(query) == features == 2:
-        is_near = bool(inside(np.array(query), extent_around(data.points)))
-    else:
-        is_near = len(query) == features and np.array_equal(
-            np.clip(query, data.points.min(0), data.points.max(0)), query
-        )
-    return query if is_near else [float(f"{value:.12g}") for value in np.median(data.points, axis=0)]
+    low, high, median = data.points.min(axis=0), data.points.max(axis=0), np.median(data.points, axis=0)
+    if features == 2:
+        is_near = len(query) == 2 and inside(np.array(query), extent_around(data.points))
+        return query if is_near else [float(f"{value:.12g}") for value in median]
+    if len(query) == features and np.array_equal(np.clip(query, low, high), query):
+        return query
+    digits = 3 - np.floor(np.log10(np.where(high > low, high - low, 1e-300))).astype(int)
+    return list(map(round, median.tolist(), digits.tolist()))

@@ -38,6 +38,9 @@ def fitted(document: Document) -> Viewpoint:
     if document.standardise and plane.axes:
         across, up = Scale.standardising(places).spread.tolist()
         return Viewpoint(extent, up / across if is_drawable(widened(extent, up / across, 1)) else None)
+    if not plane.is_everything:  # most of any distance is out of sight, so equal scale is worth little room
+        left, right, bottom, top = extent
+        return Viewpoint(extent, 1.0 if 0.35 < (top - bottom) / (right - left) < 1.3 else None)
     return Viewpoint(extent, None if has_unequal_ranges(places) else 1.0)
 
 

@@ -203,8 +203,8 @@ class Scene:
     def groups(self) -> Iterator[tuple[Presence, int, float, Array]]:
         """Points by presence, style and opacity, with those far from the slice first."""
         labels, presences, depths = self.document.data.labels, self.presences(), self.depths()
-        # What is only far from the slice must not look like what the step has set aside.
-        power = 0.4 if (presences == Presence.FADED.value).any() else 1
+        # A far point must not look like one that the step has set aside, nor vanish on a strong shade.
+        power = 0.4 if self.shares or (presences == Presence.FADED.value).any() else 1
         for presence in Presence:
             for depth in range(int(depths.max(initial=0)), -1, -1):
                 present = (presences == presence.value) & (depths == depth)

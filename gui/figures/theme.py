@@ -115,7 +115,7 @@ class Theme:
 
     def share(self, style: int, strength: float) -> str:
         """From 0, for a vote that is only just won, to 1 for a unanimous one."""
-        return mixed(self.classes[style], self.paper, 0.03 + 0.4 * strength)
+        return mixed(self.classes[style], self.paper, 0.03 + 0.36 * strength)
 
     def point_edge(self, style: int) -> str:
         """Greys need a dark edge to be seen at all."""

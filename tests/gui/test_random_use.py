@@ -10,11 +10,13 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
 import algorithms
+import resources
 from algorithms.data.samples import SAMPLES
 from algorithms.geometry import Grid
 from algorithms.work import drain
 from gui.desktop.canvas.tools import TOOLS
 from gui.document.outcome import work_out
+from gui.document.sources import sample_data
 from tests.gui.conftest import LEFT
 
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", "400"))
@@ -23,9 +25,9 @@ COMMANDS = [
     *TOOLS, "add", "fit", "zoom-in", "zoom-out", "pan-left", "standardise", "numbers", "add-class", "remove-class",
     "class-1", "class-2", "class-3", "no-query", "play", "play", "forward", "back", "first", "last", "key-forward",
     "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark",
-    "light", "undo", "undo", "redo", "escape",
+    "light", "undo", "undo", "redo", "escape", "regions", "shares", "voronoi", "mistakes", "grid", "snap",
 ]  # fmt: skip
-RARE = ["clear", "new", "present", "copy", "iris", "penguins", *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
+RARE = ["clear", "new", "present", "copy", *resources.DATA, *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
 
 
 class Monkey:
@@ -38,6 +40,7 @@ class Monkey:
     def act(self):
         weights = {self.command: 36, self.mouse: 30, self.parameter: 12, self.method: 10, self.seek: 6, self.rare: 3}
         weights |= {self.undo_exactly: 2, self.file: 1, self.export: 0.4, self.resize: 0.6}
+        weights |= {self.features: 2, self.slice_bar: 8}
         self.random.choices(list(weights), list(weights.values()))[0]()
         QApplication.processEvents()
 
@@ -86,6 +89,24 @@ class Monkey:
                 key, self.random.choice(row.parameter.choices or [round(value), round(value), value, "off", "junk"])
             )
 
+    def features(self):
+        name = self.random.choice(["wine", "iris-all", *(f"blobs:size=60,features={count}" for count in (1, 3, 20))])
+        self.user.session.replace_points("load", lambda old: old.with_data(sample_data(name)))
+
+    def slice_bar(self):
+        bar = self.user.workspace.slice_bar
+        choice, slider = self.random.choice(bar.choices), self.random.choice(bar.sliders.sliders).slider
+        if bar.isVisible():
+            self.random.choice(
+                [
+                    lambda: choice.activated.emit(self.random.randrange(min(choice.count(), 6))),
+                    lambda: slider.isVisible() and slider.setValue(self.random.randint(0, slider.maximum())),
+                    lambda: bar.sliders.scroller.setValue(self.random.randrange(3)),
+                    bar.only.click,
+                    bar.more.click,
+                ]
+            )()
+
     def seek(self):
         self.user.player.go(self.random.randint(0, self.user.player.timeline.last))
 
@@ -95,7 +116,7 @@ class Monkey:
     def undo_exactly(self):
         before = self.user.document
         points = before.data.points.copy()
-        self.user.session.edit("add", lambda old: old.adding((0.5, 0.5), 0))
+        self.user.session.edit("add", lambda old: old.adding(old.data.mean, 0))
         self.window.commands["undo"].trigger()
         assert self.user.document is before and np.array_equal(before.data.points, points)
 
@@ -126,7 +147,10 @@ class Monkey:
         assert frame.caption == self.window.transport.caption.text or user.player.frame.awaits
         for plane, each in zip(user.workspace.planes, outcome.frames(frame), strict=True):
             assert plane.is_finished and plane.shown.document is user.document
-            if each.backdrop.classes and plane.isVisible():
+            if plane.shown.judged and plane.isVisible():
+                codes = drain(each.backdrop.classes.predictor.predict(user.document.data.points))
+                assert np.array_equal(plane.shown.wrong, (codes >= 0) & (codes != user.document.data.labels))
+            if each.backdrop.classes and plane.isVisible() and user.document.overlays.regions:
                 request = plane.picture.request
                 grid = Grid.over(plane.lens.extent, request.size)
                 expected = drain(each.backdrop.classes.paint(Grid(grid.xs[::9], grid.ys[::9])))

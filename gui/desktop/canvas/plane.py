@@ -108,14 +108,15 @@ class Plane(Plot):
 
     def _ask_for_overlays(self) -> None:
         scene, extent, box = self.shown, self.lens.extent, self.lens.box
-        size = round(box.width()), round(box.height())
+        fineness = 2 if scene.document.plane.axes else 1  # for edges that are traced from a map
+        size = fineness * round(box.width()), fineness * round(box.height())
         for axis, step in zip(self.axes, self.grid_steps or (None, None), strict=True):
             axis.keep_to_grid(step)
         if self.isVisible() and (judged := scene.judged):
             self._mistakes.find(judged, mistakes_of(judged), Urgency.AFTERWARDS)
         else:
             self._mistakes.forget()
-        if self.isVisible() and min(size) > 1 and (cells := scene.cells):
+        if self.isVisible() and min(size) > 2 and (cells := scene.cells):
             self._cells.find((cells, extent, size), cells.edges(Grid.over(extent, size)))
         else:
             self._cells.forget()

@@ -38,6 +38,7 @@ class FeatureSlider(QWidget):
         self.session, self.feature, self._range = session, 0, (0.0, 1.0)
         self._gesture: object = None
         self.name, self.slider, self.box = FittedText(look, 0.92), Slider(Qt.Orientation.Horizontal), QLineEdit()
+        self.name.alignment = Qt.AlignmentFlag.AlignRight
         self.slider.setRange(0, NOTCHES)
         self.slider.setPageStep(NOTCHES // 10)
         self.slider.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -95,12 +96,11 @@ class FeatureSliders(QWidget):
         self.scroller.setPageStep(LINES)
         self.scroller.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.scroller.valueChanged.connect(self.refresh)
-        grid = QGridLayout()
-        grid.setSpacing(0)
+        self.grid = QGridLayout()
+        self.grid.setSpacing(0)
         for at, slider in enumerate(self.sliders):
-            grid.addWidget(slider, *divmod(at, COLUMNS))
-            grid.setColumnStretch(at % COLUMNS, 1)
-        self.setLayout(row(grid, self.scroller))
+            self.grid.addWidget(slider, *divmod(at, COLUMNS))
+        self.setLayout(row(self.grid, self.scroller))
 
     def refresh(self) -> None:
         document = self.session.document
@@ -112,8 +112,12 @@ class FeatureSliders(QWidget):
         self.scroller.setMaximum(max(ceil(len(features) / COLUMNS) - LINES, 0))
         self.scroller.setVisible(self.scroller.maximum() > 0)
         shown = features[self.scroller.value() * COLUMNS :]
+        longest = self.fontMetrics().horizontalAdvance(max(data.features, key=len))
         for at, slider in enumerate(self.sliders):
             slider.setVisible(at < len(shown))
+            slider.name.setMaximumWidth(longest + 24)
+        for at in range(COLUMNS):
+            self.grid.setColumnStretch(at, int(at < len(features)))
         for slider, feature in zip(self.sliders, shown, strict=False):
             slider.show_feature(
                 feature, data.features[feature], *(float(each[feature]) for each in (through, low, high))

@@ -20,7 +20,7 @@ from .widgets import column, label, row, text_button
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-WIDEST_COLUMN = 130
+WIDEST_COLUMN = 104
 MANY_TIP = "A number for each feature, with spaces between them. Selecting a point in the table fills it in."
 
 
@@ -125,7 +125,7 @@ class DataPanel(QWidget):
         self.table.setWordWrap(False)
         self.table.setMinimumHeight(110)
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance(WIDEST_NUMBER) + 12)
+        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance(WIDEST_NUMBER) + 14)
         self.table.setIconSize(QSize(13, 13))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at their ends
         self.table.horizontalHeader().setHighlightSections(False)
@@ -184,7 +184,8 @@ class DataPanel(QWidget):
         for section, name in enumerate(features):
             named = min(self.fontMetrics().horizontalAdvance(name) + 14, WIDEST_COLUMN) * (count > 2)
             header.resizeSection(section, max(named, header.defaultSectionSize()))
-        header.resizeSection(count, 80 if count > 2 else 44)
+        longest = max(map(self.fontMetrics().horizontalAdvance, self.session.document.data.classes))
+        header.resizeSection(count, min(longest + 36, WIDEST_COLUMN) if count > 2 else 44)
 
     def _pick(self, place: int) -> None:
         if self.isVisible():

@@ -11,6 +11,7 @@ from algorithms.geometry import Extent, inside
 from algorithms.narration.frame import Frame, Mark, Role, rings
 from algorithms.words import place
 
+from ...document.model import Document
 from ...document.outcome import pipeline_title
 from ...document.viewpoint import Viewpoint, fitted, has_unequal_ranges, is_drawable
 from ...figures.scene import Scene
@@ -37,6 +38,11 @@ UNEQUAL_AXES = (
     "and the wider one decides nearly every distance."
 )
 UNEQUAL_FEATURES = "The features have very different ranges, so the widest decide nearly every distance."
+
+
+def _directions_of(document: Document) -> object:
+    """When this changes, the plane shows something else altogether."""
+    return document.axes, document.components, document.whole is None
 
 
 class Pane(QWidget):
@@ -79,7 +85,7 @@ class Workspace(QWidget):
         self._point_counts = (len(session.document.data),) * 2
         """Before and after the last edit."""
         self._selected, self._lit = np.empty(0), tuple[Mark, ...]()
-        self._directions = session.document.axes, session.document.components
+        self._directions = _directions_of(session.document)
 
         self.class_bar, self.side = ClassBar(session, look, tools), Side(look)
         self.slice_bar = SliceBar(session, look)
@@ -212,7 +218,7 @@ class Workspace(QWidget):
         """Points follow the hand at once; the rest follows when it has been computed."""
         document = self.session.document
         self._point_counts = self._point_counts[1], len(document.data)
-        has_turned = self._directions != (directions := (document.axes, document.components))
+        has_turned = self._directions != (directions := _directions_of(document))
         self._directions = directions
         for plane in self.planes:
             frame = Frame("") if has_turned else plane.shown.frame  # its marks were on the other plane
