@@ -134,7 +134,7 @@ def test_mistakes_are_marked_when_asked_or_among_many_features(start):
 
 
 def test_points_fade_with_their_distance_from_the_slice():
-    document = Document.of(sample_data("wine"), standardise=True)
+    document = Document.of(sample_data("wine"), standardise=True).with_axes((6, 9))
     document = document.with_query(document.data.points[40])
     others = np.delete(document.data.points / document.data.points.std(axis=0), document.axes, axis=1)
     depths = last_scene(document).depths()[np.argsort(np.linalg.norm(others - others[40], axis=1))]
@@ -160,5 +160,5 @@ def test_snapped_places_and_ticks_are_on_the_grids_lines(size, shape, offset, sh
     steps = grid_steps(extent)
     lines, (x, _) = grid_lines(extent, steps), snapped(np.array([(offset + share) * width, -share * height]), steps)
     assert 14 <= len(lines) <= 100 and np.abs(lines[:, 0, 0] - x).min() < 1e-9 * width
-    assert len(f"{x:.15e}".partition("e")[0].strip("-0.")) <= 6
+    assert x == float(f"{x:.6g}")
     assert (ratio := tick_step(width / 5, steps[0]) / steps[0]) == pytest.approx(round(ratio))
