@@ -23,9 +23,11 @@ from algorithms.words import figure, place
 from ..document.model import Document
 from .findings import TOO_MANY, Cells
 from .graph_paper import grid_lines, grid_steps
-from .theme import BOX, CROSS, DEPTH_OPACITIES, DISC, FOLD, LINE_WIDTHS, SHAPES, Theme
+from .theme import BOX, CROSS, DEPTH_OPACITIES, DISC, FOLD, LINE_WIDTHS, SHAPES, Theme, mixed
 
 MOST_NUMBERED = 300
+FEW_MISTAKES = 40
+"""More, as in a tree that has hardly begun, are marked faintly so as not to hide the step."""
 
 
 class GridLines(Lines):
@@ -263,7 +265,7 @@ def dots_look(mark: Dots, theme: Theme, styles: tuple[int, ...]) -> tuple[Array,
     if mark.of_class is not None:
         return SHAPES[styles[mark.of_class]], theme.classes[styles[mark.of_class]]
     if isinstance(mark, Mistakes):
-        return BOX, theme.roles[mark.role]
+        return BOX, mixed(theme.roles[mark.role], theme.paper, 1 if mark.xy.size <= 2 * FEW_MISTAKES else 0.45)
     return {"cross": CROSS, "fold": FOLD}.get(mark.shape, DISC), theme.roles[mark.role]
 
 

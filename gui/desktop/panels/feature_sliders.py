@@ -53,7 +53,7 @@ class FeatureSlider(QWidget):
         self.setLayout(layout)
 
     def show_feature(self, feature: int, name: str, value: float, low: float, high: float) -> None:
-        self.feature, self._range = feature, (low, high) if low < high else (low - 1, high + 1)
+        self.feature, self._range = feature, (low, high) if low < high else (low - 1 - abs(low), high + 1 + abs(high))
         self.name.say(name)
         named(self.slider, f"The query's {name}", plain_tip(f"{name}, from {brief(low)} to {brief(high)}"))
         self.name.setToolTip(self.slider.toolTip())
