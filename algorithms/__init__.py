@@ -15,6 +15,7 @@ from .neighbours.search.approximate import Approximate
 from .neighbours.search.branch_and_bound import BranchAndBound
 from .neighbours.search.kd_tree import KdTree
 from .pipeline import cross_validate, fit
+from .reference.listed import Reference
 from .registry import STAGES, parse_stage
 from .stage import TIE, TOO_FAR
 from .trees.annealing import AnnealedTree
@@ -42,6 +43,7 @@ __all__ = [
     "Knn",
     "Model",
     "Multiedit",
+    "Reference",
     "RotationTree",
     "Tomek",
     "Voronoi",

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,7 @@ from .errors import InputError
 from .evaluation.cross_validation import FOLDS, CrossValidation, cross_validation
 from .model import Model, Pipeline, fitting
 from .neighbours.knn import Knn
+from .reference.foreign import Foreign
 from .registry import parse_stage
 from .stage import Classifier, Reducer, Stage
 from .words import counted
@@ -20,9 +22,13 @@ from .work import drain
 MAX_STAGES = 12
 
 
+def _as_stage(given: Any) -> Stage:
+    return parse_stage(given) if isinstance(given, str) else Foreign(given) if Foreign.can_hold(given) else given
+
+
 def as_pipeline(stages: Iterable[str | Stage]) -> Pipeline:
     """Checks the stages and their order. None at all means kNN."""
-    pipeline = tuple(parse_stage(stage) if isinstance(stage, str) else stage for stage in stages)
+    pipeline = tuple(map(_as_stage, stages))
     if len(pipeline) > MAX_STAGES:
         raise InputError(f"a pipeline has at most {MAX_STAGES} stages; got {len(pipeline)}")
     for place, stage in enumerate(pipeline, start=1):
@@ -52,7 +58,10 @@ def as_dataset(points: ArrayLike, labels: Sequence[Hashable] | Array) -> tuple[D
 def fit(
     points: ArrayLike, labels: Sequence[Hashable] | Array, *stages: str | Stage, standardise: bool = False
 ) -> Model:
-    """Fits a pipeline to points shaped [n, features]. One that ends in a reducer is classified by 1-NN."""
+    """Fits a pipeline to points shaped [n, features]. One that ends in a reducer is classified by 1-NN.
+
+    The last stage may be any scikit-learn classifier. A copy of it is fitted.
+    """
     pipeline, (data, classes) = as_pipeline(stages), as_dataset(points, labels)
     return replace(drain(fitting(data, pipeline, standardise)), classes=classes)
 

@@ -11,6 +11,7 @@ from .narration.neighbours.hart import HartNarrator
 from .narration.neighbours.kd_tree import KdTreeNarrator
 from .narration.neighbours.knn import KnnNarrator
 from .narration.neighbours.voronoi import VoronoiNarrator
+from .narration.reference import ReferenceNarrator
 from .narration.trees.annealing import AnnealingNarrator
 from .narration.trees.cuts import AxisNarrator
 from .narration.trees.exact import ExactNarrator
@@ -32,6 +33,8 @@ from .neighbours.search.approximate import Approximate
 from .neighbours.search.branch_and_bound import BranchAndBound
 from .neighbours.search.kd_tree import KdTree
 from .parameters import parse
+from .reference.foreign import Foreign
+from .reference.listed import Reference
 from .stage import Stage
 from .trees.annealing import AnnealedTree
 from .trees.axis import AxisTree
@@ -49,6 +52,7 @@ NARRATORS: dict[type[Stage], type[Narrator[Any]]] = {
     AnnealedTree: AnnealingNarrator,
     ExactObliqueTree: ExactNarrator,
     HandTree: HandNarrator,
+    Reference: ReferenceNarrator,
     Holdout: HoldoutNarrator,
     Multiedit: MultieditNarrator,
     Wilson: WilsonNarrator,
@@ -67,4 +71,4 @@ def parse_stage(text: str) -> Stage:
 
 def narrator_for(stage: Stage) -> type[Narrator[Any]]:
     """A stage of the user's own has no steps."""
-    return NARRATORS.get(type(stage), Narrator)
+    return ReferenceNarrator if isinstance(stage, Foreign) else NARRATORS.get(type(stage), Narrator)

@@ -10,10 +10,12 @@ from ..data.slice import Slice
 from ..geometry import Grid
 from ..neighbours.knn import NeighbourVote
 from ..neighbours.search.approximate import CellSearch
+from ..reference.fitted import Estimate
 from ..stage import Predictor
 from ..trees.forest import Forest
 from ..work import Work
 from .approximate_map import ApproximatePainter
+from .estimate_map import EstimatePainter
 from .knn_map import KnnPainter
 from .painter import Painter
 from .tree_map import TreePainter
@@ -22,6 +24,7 @@ PAINTERS: dict[type[Predictor], type[Painter[Any]]] = {
     NeighbourVote: KnnPainter,
     CellSearch: ApproximatePainter,
     Forest: TreePainter,
+    Estimate: EstimatePainter,
 }
 """A predictor is painted by the entry for its nearest base class, or else by asking about each pixel."""
 

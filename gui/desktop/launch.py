@@ -7,10 +7,23 @@ import signal
 import socket
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from algorithms.errors import InputError
+from algorithms.model import Model
+from algorithms.reference.foreign import Foreign
+
+from ..document.library import document_of
+
+if TYPE_CHECKING:
+    from PySide6.QtCore import QCoreApplication
+    from PySide6.QtWidgets import QWidget
+
+NAME = "Boundary Lab"
 
 WITHOUT_A_WINDOW = "`boundarylab run` and `boundarylab export` need no window"
+_shown: list["QWidget"] = []
+"""Python would otherwise destroy a window as soon as `show_model` returned."""
 
 
 def _missing_library(error: Exception) -> str:
@@ -60,23 +73,30 @@ def working_platform(plugins: str) -> str:
     raise InputError(f"{', and '.join(problems)}; {WITHOUT_A_WINDOW}")
 
 
-def launch(path: Path | None) -> None:
-    if path is not None and not path.is_file():
-        raise InputError(f"cannot read {path}: no such file (the commands are `run` and `export`)")
+def _application() -> "QCoreApplication":
     try:
         from PySide6.QtCore import QLibraryInfo
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise InputError(_missing_library(error)) from None
+    if existing := QApplication.instance():
+        return existing
     arguments = sys.argv[:1]
     if sys.platform == "linux":
         arguments += ["-platform", working_platform(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath))]
+    application = QApplication(arguments)
+    application.setOrganizationName("BoundaryLab")
+    application.setApplicationName(NAME)
+    return application
+
+
+def launch(path: Path | None) -> None:
+    if path is not None and not path.is_file():
+        raise InputError(f"cannot read {path}: no such file (the commands are `run` and `export`)")
+    application = _application()
     from .window.main_window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    application = QApplication(arguments)
-    application.setOrganizationName("BoundaryLab")
-    application.setApplicationName("Boundary Lab")
     window = MainWindow()
     sys.excepthook = lambda _, error, __: window.session.report(error)
     window.show()
@@ -84,3 +104,16 @@ def launch(path: Path | None) -> None:
         window.files.open(path)
     window.recovery.offer()
     application.exec()
+
+
+def show_model(model: Model) -> None:
+    """An application that someone else made, such as IPython's, has its own event loop."""
+    document, application = document_of(model), _application()
+    from .window.main_window import MainWindow
+
+    _shown[:] = [*(each for each in _shown if each.isVisible()), window := MainWindow(document)]
+    window.show()
+    if isinstance(model.classifier, Foreign):
+        window.session.tell(model.classifier.refusal)
+    if application.applicationName() == NAME:
+        application.exec()

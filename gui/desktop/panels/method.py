@@ -180,6 +180,7 @@ class MethodPanel(QWidget):
         self.down.setEnabled(place < reducers - 1)
         for button in (self.up, self.down, self.remove):
             button.setVisible(len(pipeline) > 1)
+        self.method.setPlaceholderText(pipeline[place].title)  # for a stage that was given in Python
         self.method.setCurrentIndex(self.method.findData(pipeline[place].name))
 
         settings = view or pipeline[place]

@@ -12,6 +12,7 @@ from algorithms.tables.cells import read_bytes
 from algorithms.work import Work
 
 from ...document import storage
+from ...document.library import without_foreign_stages
 from ..dialogs.file_chooser import Button
 from ..jobs import Job, at_once
 from .files import Files, Source
@@ -54,7 +55,7 @@ class Recovery(QObject):
         if self.session.jobs.running("recovery"):
             self._schedule()
             return
-        document, viewpoint = self.session.document, self.workspace.saved_viewpoint
+        document, viewpoint = without_foreign_stages(self.session.document), self.workspace.saved_viewpoint
         self.settings.setValue(_name_key(self.path), self.files.name)
 
         def write() -> Work[None]:

@@ -1,0 +1,89 @@
+"""A model from the library as a matplotlib figure, or on someone else's axes."""
+
+from dataclasses import replace
+from functools import partial
+from io import BytesIO
+from numbers import Integral
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.legend_handler import HandlerTuple
+from numpy.typing import ArrayLike
+
+from algorithms.errors import InputError
+from algorithms.model import Model
+from algorithms.story import Story
+from algorithms.work import drain
+
+from ..document.library import document_of
+from ..document.outcome import Outcome, Run
+from ..document.viewpoint import fitted, widened
+from .artists import Pen
+from .findings import mistakes_of
+from .fonts import families, find_fonts_for
+from .options import Style
+from .outlines import Tracer
+from .panels import place
+from .scene import Presence, Scene, point_radius
+from .sheet import survey
+from .theme import PRINT
+from .typesetting import print_style, shortened
+from .writing import Export
+
+DOTS_PER_INCH = 120
+POINTS_PER_PIXEL = 0.65
+MAP_PIXELS_PER_POINT, MOST_MAP_PIXELS = 3, 1600
+
+
+def plot_model(model: Model, axes: Axes | None, query: ArrayLike | None, step: int) -> Figure:
+    document, story = document_of(model).with_query(query), Story(model)
+    timeline = story.timeline(document.query, document.plane)
+    if not (isinstance(step, Integral) and -timeline.last - 1 <= step <= timeline.last):
+        raise InputError(f"there is no step {step!r:.40}; the steps run from 0 to {timeline.last}")
+    outcome, step = Outcome(document, (Run(timeline, model.notes, story),)), step % (timeline.last + 1)
+    if axes is not None:
+        return _draw_on(axes, outcome, step)
+    sheet = drain(Export(outcome, fitted(document), [step], Style(dpi=DOTS_PER_INCH)).sheet("svg"))
+    drain(sheet.show(timeline.frame(step)))
+    vars(sheet.figure)["_repr_png_"] = partial(_png, sheet.figure)  # a notebook shows it without pyplot
+    return sheet.figure
+
+
+def _png(figure: Figure) -> bytes:
+    with print_style():
+        figure.savefig(file := BytesIO(), format="png")
+    return file.getvalue()
+
+
+def _draw_on(axes: Axes, outcome: Outcome, step: int) -> Figure:
+    document, figure = outcome.document, axes.get_figure(root=True)
+    assert figure is not None
+    viewpoint, size = fitted(document), np.array(axes.bbox.size) * 72 / figure.dpi
+    extent = widened(viewpoint.extent, viewpoint.aspect, size[1] / size[0]) if viewpoint.aspect else viewpoint.extent
+    found = drain(survey(outcome, viewpoint, [step]))
+    scene = Scene(document, outcome.run.timeline.frame(step))
+    scene = replace(scene, wrong=drain(mistakes_of(scene.judged))) if scene.judged else scene
+    pen, data = Pen(PRINT, POINTS_PER_PIXEL, document.styles), document.data
+    width, height = np.clip(MAP_PIXELS_PER_POINT * size, 2, MOST_MAP_PIXELS).astype(int).tolist()
+    radius = point_radius(len(data), *size / pen.unit)
+    find_fonts_for("".join([*data.classes, *data.features]))
+
+    with print_style():
+        artists: list[Artist] = drain(pen.backdrop(scene.backdrop, Tracer(extent, (width, height))))
+        artists += [pen.points(xy, style, presence, radius, opacity) for presence, style, opacity, xy in scene.groups()]
+        artists += [artist for mark in scene.marks for artist in pen.mark(mark, radius)]
+        place(axes, artists if scene.query is None else [*artists, pen.query(scene.query)])
+        handles = [pen.points(np.zeros(2), style, Presence.SOLID, 4.5) for style in document.styles]
+        names = [shortened(name, 20) for name in (*data.classes, *found.swatches)]
+        swatches, parts = map(pen.swatch, found.swatches.values()), {tuple: HandlerTuple(ndivide=None, pad=0)}
+        axes.legend([*handles, *swatches], names, loc="upper right", fontsize="small", handler_map=parts)
+    axes.set(xlim=extent[:2], ylim=extent[2:])
+    if viewpoint.aspect:
+        axes.set_aspect(1 / viewpoint.aspect)
+    for axis, name in zip((axes.xaxis, axes.yaxis), scene.axes, strict=True):
+        axis.set_label_text(shortened(name, 40), parse_math=False, family=families())
+    if scene.is_line:
+        axes.set_yticks([])
+    return figure
