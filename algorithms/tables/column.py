@@ -83,6 +83,11 @@ class Column:
         return 0 < len(self.values) <= MAX_CLASSES and (self.is_whole or not self.is_numeric)
 
     @property
+    def has_common_values(self) -> bool:
+        """A few values, and with enough rows to tell, each several times."""
+        return self.has_few_values and (len(self.cells) < FEW_ROWS or 2 * len(self.values) <= len(self.cells))
+
+    @property
     def is_coded(self) -> bool:
         """It has two whole numbers, or 0, 1, 2… or 1, 2, 3… many times each."""
         if not (self.is_whole and self.has_few_values and self.repeats):
@@ -97,15 +102,26 @@ class Column:
         if self.is_numeric and not self.is_whole:
             return False
         words = words_of(self.heading or "")
-        is_unique = len(self.values) >= 0.9 * len(self.present)
-        if words[-1:] == ["id"] or words[:1] == ["id"]:
+        if "id" in (words[:1] + words[-1:]):
             return True
-        is_blank = self.heading == "" and self.place == 0
-        return is_unique and (is_blank or " ".join(words) in ROW_NAMES or not SERIAL_WORDS.isdisjoint(words[-1:]))
+        if self._has_serial_name and (self.counts_up or len(self.cells) >= FEW_ROWS):
+            return True
+        return self._is_unique and ((self.heading == "" and self.place == 0) or " ".join(words) in ROW_NAMES)
+
+    @property
+    def _is_unique(self) -> bool:
+        """Nearly: real lists have a few rows twice."""
+        return len(self.values) >= 0.9 * len(self.present)
+
+    @property
+    def _has_serial_name(self) -> bool:
+        """Such as Member No."""
+        words = words_of(self.heading or "")
+        return 0 < len(words) <= 3 and words[-1] in SERIAL_WORDS and self._is_unique
 
     @cached_property
     def _first_numbers(self) -> list[int]:
-        if not self.is_whole or len(self.values) < 0.9 * len(self.cells):
+        if not (self.is_whole and self._is_unique):
             return []
         return _integers([cell for cell in self.cells[: self.adjacent] if not is_missing(cell)])
 
@@ -118,10 +134,10 @@ class Column:
 
     @property
     def numbers_rows(self) -> bool:
-        """Its values alone show it to be row numbers or serial numbers. An exercise's x may be 1, 2, 3, 4."""
+        """It may well hold row numbers or serial numbers. An exercise's x may be 1, 2, 3, 4."""
         first, is_unnamed_first = self._first_numbers, self.place == 0 and self.heading is None
         if len(first) < FEW_ROWS:
-            return self.counts_up and is_unnamed_first and len(first) > 2
+            return bool(first) and (self._has_serial_name or (self.counts_up and is_unnamed_first and len(first) > 2))
         return self.counts_up or (is_unnamed_first and sorted(first)[len(first) // 2] >= 100_000)
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from ..arrays import Array
 from ..data.dataset import MAX_CLASSES
 from .column import FEW_ROWS, Column
+from .declarations import CATEGORIES
 from .layout import Layout
 from .names import CLASS_HINTS, CLASS_NAMES, quoted, words_of
 from .options import NoClassError, Note, TableError, TableOptions
@@ -105,11 +106,18 @@ def _guess_class(layout: Layout, taken: list[Column], axes_wanted: int) -> tuple
                 f"there is no column for the class among {quoted(layout.names)}; add one, or choose it", "label"
             )
         label = _in_words(max(rivals, key=_likeness_to_class), rivals)
-        others = [column for column in rivals if column is not label and column.has_few_values]
-        is_only_words = not label.is_numeric and all(column.is_numeric for column in others)
-        is_certain = layout.header is not None and label.has_few_values
-        is_certain &= label.key in CLASS_HINTS or is_only_words or not (others or label.key == "y" or len(free) == 2)
+        is_certain = layout.header is not None and _is_plainly_the_class(label, rivals, free)
     return label, () if is_certain else (Note(f"Took the class from {label.name!r}", ("label",)),)
+
+
+def _is_plainly_the_class(label: Column, rivals: list[Column], free: list[Column]) -> bool:
+    """Otherwise the user is told of the guess."""
+    others = [column for column in rivals if column is not label and column.has_few_values]
+    if not label.has_few_values or label.key in CLASS_HINTS:
+        return label.has_few_values
+    if label.is_numeric:
+        return not others and label is free[-1] and len(free) != PLANE
+    return all(column.is_numeric for column in others)
 
 
 def _possible_classes(free: list[Column], axes_wanted: int) -> list[Column]:
@@ -123,7 +131,7 @@ def _possible_classes(free: list[Column], axes_wanted: int) -> list[Column]:
         runs = {each for left, right in pairwise(numbers) if left.values == right.values for each in (left, right)}
         return words + [each for each in numbers if _is_hinted(each) or (each.is_coded and each not in runs)]
     is_forced = len(free) == axes_wanted + 1
-    return words + [column for column in numbers if column.has_few_values or is_forced]
+    return words + [column for column in numbers if column.has_common_values or is_forced]
 
 
 def _is_hinted(column: Column) -> bool:
@@ -154,6 +162,8 @@ def _in_words(label: Column, rivals: list[Column]) -> Column:
 
 def _measurements(layout: Layout, label: Column | None) -> Roles:
     declared = layout.cells.declared.left_out if layout.cells.declared else {}
+    # Two categories, written as numbers, measure yes or no.
+    declared = {at: why for at, why in declared.items() if why != CATEGORIES or len(layout.columns[at].values) > 2}
     left_out, numeric = {}, []
     for column in layout.columns:
         if column is label:

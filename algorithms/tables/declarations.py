@@ -45,8 +45,7 @@ def read_arff(lines: list[str]) -> Cells:
         elif role := re.match(r"@(input|output)s?\s+(.*)", line, re.IGNORECASE):
             roles[role[1].lower()] = [_unquoted(name) for name in _CELL.findall(role[2])]
     check_shape(0, len(names))
-    # Two categories, written as numbers, are a measurement of yes or no.
-    left_out |= {place: CATEGORIES for place, values in nominal.items() if len(values) > 2}
+    left_out |= dict.fromkeys(nominal, CATEGORIES)
     left_out |= {place: NOT_AN_INPUT for place, name in enumerate(names) if name not in roles.get("input", names)}
     outputs = [place for place, name in enumerate(names) if name in roles.get("output", ())]
     named = [place for place, name in enumerate(names) if folded(name) in CLASS_NAMES]

@@ -3,6 +3,7 @@
 import codecs
 import io
 import locale
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from zipfile import BadZipFile, ZipFile
@@ -24,6 +25,9 @@ NEVER_GUESSED = {
     "utf_16_be", "utf_16_le",
 }  # fmt: skip
 """A few names among numbers are too little to tell these from encodings that are far commoner."""
+
+# Its complaints about a file that is not text would come on top of our own refusal.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_cells(content: bytes | str, options: TableOptions, expected: Sequence[str] = ()) -> Cells:

@@ -129,7 +129,8 @@ def _heading(rows: list[list[str]], numbers: list[frozenset[int]], usual: frozen
         own = [row[place] for place in usual if place < len(row)]
         words = sum(not is_missing(cell) and not is_number(cell) for cell in own)
         has_words = words >= min(2, max(1, len(own) - 1)) and 2 * sum(map(is_number, own)) < len(own)
-        return has_words and filled_width(row) >= min(2, width)
+        starts_with_sizes = len(row) > 2 and all(cell.isdigit() for cell in row[:2])
+        return has_words and filled_width(row) >= min(2, width) and not starts_with_sizes
 
     def merit(place: int) -> tuple[bool, int, int]:
         """Titles come above the header and units below it, but neither fills as many cells."""

@@ -63,7 +63,7 @@ def _by_position(
             [each.place for each in training.roles.features],
             len(training.layout.columns) - len(layout.columns),
         )
-        if spare == 1 or (spare == 0 and _could_be_class(layout.columns[label.place])):
+        if (spare == 1 and not layout.header) or (spare == 0 and _could_be_class(layout.columns[label.place])):
             same = tuple(layout.columns[place - spare * (place > label.place)] for place in places)
             if set(same) <= set(numeric):
                 if spare == 0:
@@ -76,7 +76,8 @@ def _by_position(
             ends = [column for column in (columns[-1], columns[0]) if column.has_few_values and not column.numbers_rows]
             if ends and not any(not each.is_numeric and each.has_few_values for each in layout.columns):
                 label = max(ends, key=lambda column: column.repeats)
-                return ways | {tuple(column for column in columns if column is not label)}
+                rest = tuple(column for column in columns if column is not label)
+                return ways | {rest} if label.repeats or not ways else ways
     return ways
 
 

@@ -68,9 +68,7 @@ def _reading(kind: str) -> Iterator[None]:
 
 def is_libsvm(first: str) -> bool:
     """Given the first line that is not blank or a comment."""
-    return bool(
-        re.fullmatch(r"\s*([-+]?[0-9.]+\s+)(qid:\d+\s+)?([0-9]+:[-+0-9.eE]+(\s+|$))+(#.*\s*)?", first[:200_000])
-    )
+    return bool(re.fullmatch(r"\s*([-+0-9.,]+\s+)(qid:\d+\s+)?([0-9]+:[-+0-9.eE]+(\s+|$))+(#.*\s*)?", first[:200_000]))
 
 
 def read_libsvm(lines: list[str], expected: Sequence[str]) -> Cells:

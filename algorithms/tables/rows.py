@@ -48,7 +48,7 @@ class Values:
             *skipped(self.comments, "a comment"),
             *skipped(
                 self.lines[has_gap].tolist(),
-                f"no number for {' or '.join(lacking[:6]) + ' or others' * (len(lacking) > 6)}",
+                f"no number for {' or '.join(lacking[:4]) + ' or others' * (len(lacking) > 4)}",
             ),
             *skipped(self.lines[~has_gap & (self.labels < 0)].tolist(), "no class"),
         ]
