@@ -11,12 +11,16 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
 
+from algorithms.tables.options import TableOptions
 from algorithms.work import drain
 from gui import commands
 from gui.document.model import Document
 from gui.document.outcome import work_out
-from gui.document.sources import sample_data
+from gui.document.sources import open_file, sample_data
 from main import main
 
 ROOT = Path(__file__).parents[1]
@@ -69,6 +73,72 @@ def test_keys_that_do_not_apply_are_left_out(run):
         "label": "label",
         "queries": [{"x": 0, "y": 0, "point": [0, 0], "label": "A"}],
     }
+
+
+WIDE = "id,length,width,mass,kind\n1,0,0,0,cat\n2,1,1,9,dog\n3,0,1,1,cat\n4,2,2,8,dog\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "features", "label"),
+    [
+        ("wide.csv --query 1 1 0", ["length", "width", "mass"], "cat"),
+        ("--query 1 1 0 wide.csv", ["length", "width", "mass"], "cat"),
+        ("--query 1 1 wide.csv --x length --y width", ["length", "width"], "dog"),
+        ("wide.csv --features mass,2 --query 8 0", ["mass", "length"], "dog"),
+        ("wide.csv --features MASS --query -1", ["mass"], "cat"),
+        ("wide.boundarylab --features mass,1 --query 8 0", ["mass", "length"], "dog"),
+        ("wide.boundarylab --y width", ["length", "width"], "dog"),
+        ("--sample iris-all --x 3 --y 4 --query 1.4 0.2", ["petal length (cm)", "petal width (cm)"], "setosa"),
+        ("--sample moons:features=4,noise=0 --features 2,1 --query 1 0", ["x2", "x1"], "A"),
+    ],
+)
+def test_the_features_are_all_the_measurements_or_the_chosen_ones(run, arguments, features, label):
+    Path("wide.csv").write_text(WIDE)
+    run("export wide.csv --query 1 1 0 -o wide.boundarylab")
+    report = run(f"run -a knn:k=1 {arguments}")
+    (query,) = report["queries"]
+    assert (report["features"], query["label"], len(query["point"])) == (features, label, len(features))
+    assert ("x" in query) == (len(features) == 2)
+
+
+def test_x_and_y_come_before_z_for_a_query_of_two_numbers(run):
+    Path("xyz.csv").write_text("x,y,z,label\n0,0,0,A\n1,1,9,B\n")
+    assert run("run xyz.csv -a knn:k=1 --query 1 1 0")["queries"][0]["label"] == "A"
+    report = run("run xyz.csv -a knn:k=1 --query 1 1")
+    assert report["queries"][0]["label"] == "B" and "'z'" in report["notes"][0]
+
+
+def test_rows_without_a_class_are_predicted_and_not_tested(run, capsys):
+    Path("wide.csv").write_text(WIDE)
+    Path("new.csv").write_text("mass,length,width\n0,1,1\n,1,1\n9,0,0\n")
+    report = run("run wide.csv -a knn:k=1 --predict new.csv")
+    assert [(query["point"], query["label"]) for query in report["queries"]] == [([1, 1, 0], "cat"), ([0, 0, 9], "dog")]
+    assert report["label"] == "kind" and "new.csv: Skipped line 3: no number for 'mass'." in report["notes"]
+    with pytest.raises(SystemExit):
+        run("run wide.csv --test new.csv")
+    assert "--predict" in capsys.readouterr().err
+
+
+def test_as_many_folds_as_points_is_leave_one_out(run):
+    data = sample_data("wine")
+    answers = cross_val_predict(KNeighborsClassifier(1), data.points, data.labels, cv=LeaveOneOut())
+    assert run("run --sample wine -a knn:k=1 --folds 178")["cross_validation"] == {
+        "folds": 178,
+        "points": 178,
+        "errors": (answers != data.labels).sum(),
+        "rejected": 0,
+        "confusion": confusion_matrix(data.labels, answers).tolist(),
+    }
+
+
+def test_the_plane_is_chosen_and_every_feature_is_kept(run, capsys):
+    for plane, axes in (("hue,1", (10, 0)), ("PCA", None)):
+        run(f"export --sample wine --plane {plane} -o wine.boundarylab")
+        document = open_file(Path("wine.boundarylab"), TableOptions()).document
+        assert (document.axes, document.data.points.shape) == (axes, (178, 13))
+    with pytest.raises(SystemExit):
+        run("export wine.boundarylab --features hue -o wine.boundarylab")
+    assert "is the input" in capsys.readouterr().err
 
 
 def captions_in_the_window(stages, query):

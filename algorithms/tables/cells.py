@@ -63,6 +63,10 @@ class Cells(ABC):
                 break
         return top
 
+    def last(self) -> tuple[int, list[str]]:
+        """The last row and its line, where people could have added up the others."""
+        return 0, []
+
     def at_once(
         self, first_line: int, width: int, features: Sequence[int], label: int | None
     ) -> tuple[Array, list[str], Array] | None:
@@ -79,6 +83,9 @@ class ListedCells(Cells):
 
     def spread(self) -> list[list[str]]:
         return list(self.listed.values())[len(self.top) :: 1 + len(self.listed) // SAMPLED_ROWS]
+
+    def last(self) -> tuple[int, list[str]]:
+        return next(reversed(self.listed.items()), (0, []))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -46,9 +46,13 @@ class Column:
         return are_plain_numbers(self.cells)
 
     @cached_property
+    def numbers(self) -> Sequence[str]:
+        return self.cells if self._is_plain else list(filter(is_number, self.present))
+
+    @property
     def words(self) -> int:
         """How many cells are neither numbers nor missing."""
-        return 0 if self._is_plain else sum(not is_number(cell) for cell in self.present)
+        return len(self.present) - len(self.numbers)
 
     @cached_property
     def values(self) -> set[str]:
@@ -61,7 +65,7 @@ class Column:
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.is_numeric and all(_WHOLE.fullmatch(cell.strip()) for cell in self.present)
+        return self.is_numeric and all(_WHOLE.fullmatch(cell.strip()) for cell in self.numbers)
 
     @property
     def is_mostly_empty(self) -> bool:
@@ -92,7 +96,7 @@ class Column:
         """It has two whole numbers, or 0, 1, 2… or 1, 2, 3… many times each."""
         if not (self.is_whole and self.has_few_values and self.repeats):
             return False
-        codes = sorted(set(_integers(self.present)))
+        codes = sorted(set(_integers(self.numbers)))
         are_consecutive = codes[0] in (0, 1) and codes[-1] - codes[0] == len(codes) - 1
         return len(codes) == 2 or (are_consecutive and 2 * len(codes) <= len(self.cells))
 
@@ -123,7 +127,7 @@ class Column:
     def _first_numbers(self) -> list[int]:
         if not (self.is_whole and self._is_unique):
             return []
-        return _integers([cell for cell in self.cells[: self.adjacent] if not is_missing(cell)])
+        return _integers([cell for cell in self.cells[: self.adjacent] if _WHOLE.fullmatch(cell.strip())])
 
     @property
     def counts_up(self) -> bool:

@@ -19,8 +19,9 @@ from .layout import Layout
 from .names import CLASS_HINTS, CLASS_NAMES, quoted, words_of
 from .options import NoClassError, Note, TableError, TableOptions
 
-NOT_CHOSEN = "not chosen"
+NOT_CHOSEN, IDENTIFIERS = "not chosen", "row numbers or identifiers"
 PLANE = 2
+DATE_NAMES = ("date", "timestamp", "datetime", "日付")
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,8 +177,9 @@ def _measurements(layout: Layout, label: Column | None) -> Roles:
             left_out[column.place] = "empty"
     return (
         Roles(numeric, label, left_out)
-        .without(lambda column: column.is_identifier, "row numbers or identifiers")
-        .without_if_many(lambda column: column.numbers_rows, "row numbers or identifiers")
+        .without(lambda column: column.is_identifier, IDENTIFIERS)
+        .without_if_many(lambda column: column.numbers_rows, IDENTIFIERS)
+        .without_if_many(lambda column: column.key in DATE_NAMES, "dates")
         .without_if_many(lambda column: column.is_mixed, "text among the numbers")
         .without_if_many(lambda column: column.is_mostly_empty, "mostly empty")
     )

@@ -83,7 +83,7 @@ def _filled_in(line: str, zeros: list[str], number: int) -> str:
         if not found or int(found[1]) >= len(cells):
             raise InputError(f"line {number}: {pair.strip()!r:.40} is not an attribute's number and its value")
         cells[int(found[1])] = found[2]
-    return ",".join(cells) + "\n"
+    return ",".join(cells)
 
 
 def read_orange(lines: list[str]) -> Cells | None:

@@ -15,6 +15,8 @@ from .names import CLASS_HINTS, CLASS_NAMES, find_column, folded, unguarded
 from .numbers import are_plain_numbers, is_missing, is_number
 from .text import COMMENT_SIGNS
 
+TOTALS = ("total", "totals", "sum", "mean", "average", "grand total", "合計", "平均")
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -25,6 +27,8 @@ class Layout:
     first_line: int
     """Of the rows after the header."""
     columns: list[Column]
+    total_line: int = 0
+    """Of a last row that sums up the others, if there is one."""
 
     @property
     def names(self) -> list[str]:
@@ -41,7 +45,7 @@ class Layout:
         """Those after the header, with a cell for every column."""
         width, size = self.width, len(self.columns)
         for line, row in self.cells.rows():
-            if line >= self.first_line:
+            if line >= self.first_line and line != self.total_line:
                 row = _closed_up(row, width, self.cells.separator) if len(row) > width else row
                 yield line, row if len(row) >= size else row + [""] * (size - len(row))
 
@@ -65,7 +69,14 @@ def _closed_up(row: list[str], width: int, separator: str) -> list[str]:
 
 
 def find_layout(cells: Cells) -> Layout:
-    lines, rows, spread = list(cells.top), list(cells.top.values()), cells.spread()
+    spread, (total_line, last) = cells.spread(), cells.last()
+    first_rows = {line: row for line, row in cells.top.items() if line != total_line}
+    rest = [row for row in spread if row != last]
+    if not cells.declared and len(first_rows) > 2 and _is_total(last, [*first_rows.values(), *rest]):
+        spread = rest
+    else:
+        first_rows, total_line = cells.top, 0
+    lines, rows = list(first_rows), list(first_rows.values())
     if not rows:
         raise InputError("the table has no rows of points" if cells.declared else "the table is empty")
     check_shape(0, max(map(filled_width, rows + spread)))
@@ -95,7 +106,13 @@ def find_layout(cells: Cells) -> Layout:
     if header and _has_row_names(header, top + spread, width):
         header = ["", *header]
     columns = _columns(header, max(width, filled_width(header or [])), top, spread)
-    return Layout(cells, header, lines[: first if heading is None else heading], lines[first], columns)
+    return Layout(cells, header, lines[: first if heading is None else heading], lines[first], columns, total_line)
+
+
+def _is_total(last: list[str], others: list[list[str]]) -> bool:
+    """It has a word such as "Total", which is not one of the classes above."""
+    marked = [(place, cell) for place, cell in enumerate(last) if folded(cell).rstrip(":") in TOTALS]
+    return any(all(row[place : place + 1] != [cell] for row in others) for place, cell in marked)
 
 
 def _number_places(row: list[str]) -> frozenset[int]:

@@ -76,7 +76,7 @@ def read_libsvm(lines: list[str], expected: Sequence[str]) -> Cells:
     from sklearn.datasets import load_svmlight_file  # type: ignore[import-untyped,unused-ignore]
 
     with _reading("LIBSVM"):
-        sparse, labels = load_svmlight_file(io.BytesIO("".join(lines).encode()), zero_based=True)
+        sparse, labels = load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
     numbers = [int(name[1:]) for name in expected if re.fullmatch("x[0-9]{1,3}", name)]
     first, end = min(1, *numbers, int(sparse.indices.min(initial=1))), max(sparse.shape[1] - 1, *numbers, 0) + 1
     check_size(len(labels), end - first)

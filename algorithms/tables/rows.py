@@ -13,12 +13,11 @@ from ..errors import InputError
 from ..words import counted
 from .column import Column
 from .layout import Layout, filled_width, is_comment
-from .names import class_names, folded
+from .names import class_names
 from .numbers import is_missing, is_number, read_columns
 from .options import Note
 from .text import COMMENT_SIGNS
 
-TOTALS = ("total", "totals", "sum", "mean", "average", "grand total", "合計", "平均")
 ONE_CLASS = "A"
 
 
@@ -66,7 +65,8 @@ def skipped(lines: Sequence[int], why: str) -> list[Note]:
 def read_values(layout: Layout, features: Sequence[Column], label: Column | None, decimal: str | None) -> Values:
     check_size(0, len(features))
     places, label_place = [column.place for column in features], label.place if label else None
-    if decimal != "comma" and (quick := layout.cells.at_once(layout.first_line, layout.width, places, label_place)):
+    is_plain = decimal != "comma" and not layout.total_line
+    if is_plain and (quick := layout.cells.at_once(layout.first_line, layout.width, places, label_place)):
         points, label_cells, lines = quick
         return Values(features, points, *_labels(label_cells or [ONE_CLASS] * len(lines)), lines)
 
@@ -106,8 +106,6 @@ def _rows(layout: Layout, first_feature: int) -> tuple[dict[int, list[str]], lis
 def _labels(cells: Sequence[str]) -> tuple[Array, list[str]]:
     spelt, spellings = encode(cells)
     names = class_names(spellings)
-    if len(spelt) > 2 and folded(names[spelt[-1]]) in TOTALS and spelt[-1] > spelt[:-1].max():
-        names[spelt[-1]] = ""
     labels, (_, *classes) = encode(["", *names])
     return labels[1:][spelt] - 1, classes
 

@@ -95,7 +95,8 @@ def notes_on(layout: Layout, roles: Roles, classes: Sequence[str] = ()) -> list[
         reasons[why].append(layout.columns[place].name)
     reasons.pop(NOT_CHOSEN, None)
     notes += [Note(f"Left out {quoted(names, most=60)}: {why}", ("features",)) for why, names in reasons.items()]
-    return notes + skipped(layout.titles, "above the table")
+    totals = [layout.total_line] if layout.total_line else []
+    return notes + skipped(layout.titles, "above the table") + skipped(totals, "a total")
 
 
 def _lookalikes(classes: Sequence[str]) -> list[Note]:

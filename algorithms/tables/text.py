@@ -1,7 +1,6 @@
 """Text with a separator between its cells."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -45,6 +44,11 @@ class TextCells(Cells):
         with _splitting():
             return [row for line in lines for row in _reader([line], self.separator)]
 
+    def last(self) -> tuple[int, list[str]]:
+        line = next((at for at in range(len(self.lines), 0, -1) if self.lines[at - 1].strip(" \t,;|")), 0)
+        with _splitting():
+            return line, next(_reader(self.lines[line - 1 : line], self.separator), [])
+
     def at_once(
         self, first_line: int, width: int, features: Sequence[int], label: int | None
     ) -> tuple[Array, list[str], Array] | None:
@@ -52,7 +56,7 @@ class TextCells(Cells):
         lines = self.lines[first_line - 1 :]
         while lines and not lines[-1].strip():
             lines.pop()
-        text, delimiter = "".join(lines), self.separator.strip(" ") or None
+        text, delimiter = "\n".join(lines), self.separator.strip(" ") or None
         has_comments = any(sign in text and f"\n{sign}" in f"\n{text}" for sign in COMMENT_SIGNS)
         has_padded_quotes = delimiter and '"' in text and (f'{delimiter} "' in text or '  "' in text or '\n "' in text)
         if not lines or has_comments or has_padded_quotes or len({*features, label}) <= len(features):
@@ -78,16 +82,15 @@ def _splitting() -> Iterator[None]:
 
 
 def _reader(lines: list[str], separator: str) -> Any:
-    cleaned = (line.strip().replace("\u00a0", " ") for line in lines) if separator == " " else lines
+    cleaned = (line.strip().replace("\u00a0", " ") if separator == " " else line + "\n" for line in lines)
     return csv.reader(cleaned, delimiter=separator, skipinitialspace=True)
 
 
 def lines_of(text: str) -> list[str]:
-    lines = list(islice(io.StringIO(text.lstrip("\ufeff").rstrip("\x1a"), newline=None), 10 * MOST_ROWS))
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    lines = text.lstrip("\ufeff").rstrip("\x1a").split("\n", 10 * MOST_ROWS)
     if len(lines) > MOST_ROWS:
-        check_shape(
-            len(lines) if len(lines) == 10 * MOST_ROWS else sum(map(bool, map(re.compile(r"\w").search, lines)))
-        )
+        check_shape(len(lines) if len(lines) > 10 * MOST_ROWS else sum(map(bool, map(re.compile(r"\w").search, lines))))
     return lines
 
 

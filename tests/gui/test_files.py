@@ -112,7 +112,7 @@ def test_the_preview_lets_the_guesses_be_changed(user, answers, tmp_path):
     dialog.choices["encoding"].activated.emit(dialog.choices["encoding"].findData("shift-jis"))
     user.settle()
     assert dialog.features.places == [0, 1, 2]
-    dialog.features.items[1].setCheckState(0, Qt.CheckState.Unchecked)
+    dialog.features.entries[1].setCheckState(Qt.CheckState.Unchecked)
     user.settle()
     assert "line 5" in dialog.notes.toPlainText() and "--" not in dialog.notes.toPlainText()
     dialog.accept()

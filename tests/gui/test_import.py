@@ -28,14 +28,14 @@ def press(user, button):
 
 
 def tick(user, dialog, place):
-    dialog.features.setCurrentItem(dialog.features.items[place])
+    dialog.features.setCurrentItem(dialog.features.entries[place])
     user.qtbot.keyClick(dialog.features, Qt.Key.Key_Space)
     user.settle()
 
 
 def test_the_preview_says_why_columns_are_left_out_and_lets_them_be_ticked(user, preview):
     dialog = preview(MEMBERS)
-    reasons = [item.text(1) for item in dialog.features.items]
+    reasons = [item.data(Qt.ItemDataRole.AccessibleDescriptionRole) for item in dialog.features.entries]
     assert reasons == ["row numbers or identifiers", "text", "", "", "", "the class"]
     assert dialog.summary.text() == "12 points with 3 features, in 2 classes: 0 and 1"
     tick(user, dialog, 0)

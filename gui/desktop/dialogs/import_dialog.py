@@ -81,7 +81,7 @@ class ImportDialog(QDialog):
         """The last choice of columns that the user had no part in. It says why a column is better left out."""
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(980, 610)
+        self.resize(1020, 610)
 
         settings, self.choices = QGridLayout(), {key: Choice(title) for key, title in TITLES.items()}
         for place, (key, choice) in enumerate(self.choices.items()):
@@ -91,7 +91,7 @@ class ImportDialog(QDialog):
             choice.activated.connect(lambda at, key=key: self.choose(key, self.choices[key].itemData(at)))
         self.features, self.table = ColumnList(), FirstRows()
         for widget in (self.features, self.choices["label"]):
-            widget.setFixedWidth(310)
+            widget.setFixedWidth(330)
         self.features.ticked.connect(self._use_ticked)
         self.features.currentItemChanged.connect(lambda *_: self.table.reveal(self.features.currentIndex().row()))
         self.all = text_button("All", "Tick every column of numbers", self._tick_all)
@@ -180,7 +180,7 @@ class ImportDialog(QDialog):
         for key, choice in self.choices.items():
             chosen = getattr(self.options, key)
             choice.clear()
-            choice.addItem(f"{guessed[key]} (automatic)" if chosen is None and guessed.get(key) else "automatic", None)
+            choice.addItem(f"{guessed[key]} (guessed)" if chosen is None and guessed.get(key) else "automatic", None)
             for text, value in offered[key]:
                 choice.addItem(text, value)
             choice.setCurrentIndex(max(choice.findData(chosen), 0) if chosen is not None else 0)

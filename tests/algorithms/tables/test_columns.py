@@ -102,6 +102,16 @@ def test_a_first_line_of_sizes_is_no_header():
     assert (len(data), data.features) == (24, ("x1", "x2", "x3", "x4"))
 
 
+@pytest.mark.parametrize("count", [12, 500])
+def test_a_row_of_totals_changes_nothing(count):
+    text = table("No,date,a,b,joined", lambda at: f"{at},{45000 + at // 2},{{}},{{}},{at % 2}", count)
+    reading = read(f"{text} / Total,,1.5,2.5,6 / ")
+    assert roles_of(reading) == ("a b", "joined", {"No": "row", "date": "dates"})
+    assert reading.data.counts.tolist() == [count // 2] * 2
+    assert reading.notes[-1].text == f"Skipped line {count + 2}: a total"
+    assert len(read("a,b,temper / 1,2,mean / 3,4,kind / 5,6,kind / 7,8,mean").data) == 4
+
+
 def test_measurements_alone_have_no_class():
     with pytest.raises(InputError, match="no column for the class"):
         read(table("a,b,c,d", lambda _: "{},{},{},{}", 6))
