@@ -372,7 +372,10 @@ def test_the_manuals_commands(run):
         assert run(command) == (json.loads(printed) if printed else None)
 
 
-def test_the_manuals_python():
-    source = EXAMPLES.replace("from boundarylab import", "import").replace("```", "")
+def test_the_manuals_python(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = (
+        EXAMPLES.replace("from boundarylab import", "import").replace("from boundarylab.", "from ").replace("```", "")
+    )
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {}, "manual", None, 0))
     assert result.attempted > 8 and not result.failed

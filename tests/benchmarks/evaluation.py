@@ -45,6 +45,9 @@ def _sweep(name):
 
 def evaluation():
     race_table("Evaluation, against scikit-learn's cross_val_score and validation_curve")
+    wine = sample_data("wine")
+    for stage in ("axis-tree", "knn"):  # compiles them
+        algorithms.cross_validate(wine.points, wine.labels, stage)
     _tree("wine")
     for name in ("wine", "ripley:size=2000"):
         _sweep(name)

@@ -23,6 +23,7 @@ from .actions import Actions
 from .exporter import Exporter
 from .files import Files
 from .importer import Importer
+from .predictions import Predictions
 from .workspace import Workspace
 
 Keys = QKeySequence.StandardKey
@@ -54,6 +55,8 @@ def file_menu(menu: QMenu, actions: Actions, files: Files, importer: Importer, e
     recent.aboutToShow.connect(list_recent)
     add("test", "Load &Test Points…", importer.choose_test_file)
     add("no-test", "Remove Test Points", importer.remove_test)
+    tip = "Give each row of a table a class with the current pipeline, and save it as CSV"
+    add("classify", "&Classify a Table…", Predictions(importer).choose_table, tip=tip)
     menu.addSeparator()
     add("save", "&Save", files.save, Keys.Save)
     add("save-as", "Save &As…", partial(files.save, ask=True), "Ctrl+Shift+S")
