@@ -5,6 +5,7 @@ A branch's strength is the cost that it saves for each extra leaf. Here costs ar
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -129,11 +130,17 @@ def _errors_by_node(grower: Grower, growth: Growth, held_out: Array) -> Array:
     return errors
 
 
+def _between(low: float, high: float) -> float:
+    """The geometric mean, with few enough digits to type."""
+    shortened = (float(f"{sqrt(low * high):.{digits}g}") for digits in range(3, 18))
+    return next((each for each in shortened if low < each < (low + 3 * high) / 4), sqrt(low * high))
+
+
 def _validated(grower: Grower, share: Share, links: Links, seed: int) -> Work[Validation]:
     """Stratified cross-validation. The copies of a point in a bootstrap sample stay in one fold."""
     strengths = np.r_[0, links.strength_of_cut]
     starts = strengths[np.r_[True, np.diff(strengths) > EQUAL]] / len(share.members)
-    alphas = np.sqrt(starts * np.r_[starts[1:], 4 * starts[-1]])
+    alphas = np.array(list(map(_between, starts.tolist(), [*starts[1:].tolist(), 4 * starts[-1]])))
     rows, own_row = np.unique(share.members, return_inverse=True)
     shuffled = np.lexsort([draws(key_of(seed, share.number, FOLDS), len(rows)), grower.training.labels[rows]])
     folds, errors = min(MOST_FOLDS, len(rows)), np.zeros(len(alphas))

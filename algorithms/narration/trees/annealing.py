@@ -22,7 +22,7 @@ from ..later import Later
 from ..sketch import Sketch
 from .steps import TreeNarrator, added
 
-MOST_CHARTED, MOST_COEFFICIENTS = 600, 6
+MOST_CHARTED, MOST_COEFFICIENTS = 600, 3
 START, _NUDGE, DOWNHILL, UPHILL, _COOL, TILT = range(6)
 
 
@@ -178,11 +178,16 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
     def _coefficients(self, replay: Replay, move: int) -> Table:
         names, moves = self._names(replay), [replay.held[move - 1], move] if move else [0]
         changed = [replay.changed(move)] if move else []
-        shown = sorted({*range(min(len(names), MOST_COEFFICIENTS) - 1), *changed, len(names) - 1})
-        rows = [(names[at], *map(figure, replay.lines[moves, at])) for at in shown]
-        rows.append(("E", *map(figure, replay.energies[moves])))
-        header = ("", "Before", "Tried") if move else ("", "Start")
-        return Table("Left if w·z + c ≤ 0, in z-scores", header, tuple(rows), tuple(map(shown.index, changed)))
+        others = [at for at in range(len(names) - 1) if at not in changed]
+        shown = sorted(list(dict.fromkeys([len(names) - 1, *changed, *others]))[:MOST_COEFFICIENTS])
+        rows = tuple(
+            (name, *map(figure, replay.lines[at, shown].round(8)), figure(replay.energies[at]))
+            for name, at in zip(("Before", "Tried") if move else ("Start",), moves, strict=True)
+        )
+        title = "Left if w·z + c ≤ 0" + (
+            f" ({len(shown) - 1} of {len(names) - 1} weights)" if len(shown) < len(names) else ", in z-scores"
+        )
+        return Table(title, ("", *(names[at] for at in shown), "E"), rows, lit=(len(rows) - 1,), weight=0.68)
 
     def _energies(self, node: int, move: int) -> Chart:
         replay, unsplit, ideal = self.replay(node), self._unsplit(node), self._ideal(node)
@@ -198,14 +203,14 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
             *([level(extent, ideal.energy, Role.REFERENCE, "exact")] if ideal else []),
         ]
         title = f"Chain {self._chain(node)[0] + 1} of {self.stage.chains}"
-        return Chart(title, tuple(marks), extent, "move", "energy E", whole_x=True, weight=1.5)
+        return Chart(title, tuple(marks), extent, "move", "energy E", whole_x=True, weight=1.35)
 
     def _temperatures(self, node: int, move: int) -> Chart:
         moves = evenly(self.stage.moves, 50)
         heat = self.annealer.cooling[moves] * self._unsplit(node)
         extent = from_zero(0, self.stage.moves, heat.max())
         marks = Lines(pairs(moves + 1, heat), Role.WRONG), cursor(extent, move)
-        return Chart("Cooling", marks, extent, "move", "temperature T", whole_x=True)
+        return Chart("Temperature", marks, extent, "move", "T", whole_x=True)
 
     def _exact(self, node: int) -> Later[tuple[Line, Sweeps]] | None:
         if len(self.share.features) > 2 or self.growth.size[node] > MOST_FOR_EXACT:

@@ -16,14 +16,15 @@ from ...trees.hand import HandTree
 from ...trees.hand_text import feature_called, word_for
 from ...words import counted, figure, figures_apart
 from ...work import Work, drain
-from ..frame import Frame, Lines, Question, Role, Table, crosses
+from ..frame import Frame, Lines, Question, Role, Table, rings
 from ..later import Later
 from .rules import Rule
 from .scene import Scene
 from .steps import TreeNarrator, added
 from .working import per_point
 
-QUICK_VALUES, MOST_REMEMBERED, MOST_CROSSED = 20_000, 64, 500
+QUICK_VALUES, MOST_REMEMBERED, MOST_RINGED = 20_000, 64, 500
+SHORT_NAMES = {"Best axis-parallel": "Axis", "Best oblique": "Oblique", "Annealed oblique": "Annealed"}
 _remembered: dict[tuple[bytes, int, bool], Line] = {}
 """The best splits of some sets of points. Dragging a line makes a new model at every move, and changes none of them."""
 
@@ -105,12 +106,17 @@ class HandNarrator(TreeNarrator[HandTree]):
         energies = [working.energy(*self.growth.counts[left : left + 2]), *(line.energy for line in found.values())]
         scores = figures_apart(*(round(per_point(energy, counts.sum()), 12) for energy in energies))
         tests = [str(self.scene.rule(node)), *(self._written(node, line) for line in found.values())]
-        gains = [figure(working.gain(counts, energy)) for energy in energies]
-        rows = tuple(zip(("Yours", *found), tests, scores, gains, strict=True))
-        table = Table(f"Splits of node {node}", ("", "Test", working.score_heading, "Gain"), rows, lit=(0,), weight=2)
+        rows = tuple(zip(("Yours", *(SHORT_NAMES[name] for name in found)), tests, scores, strict=True))
+        table = Table(
+            f"Splits of node {node}: yours and the best",
+            ("", "Test", working.score_heading),
+            rows,
+            lit=(0,),
+            weight=2,
+        )
         marks = (
             Lines(self.scene.cells.across(node, *line[:2]), role, dashed=True, name=name.lower())
-            for name, role in zip(names, (Role.CANDIDATE, Role.REFERENCE), strict=True)
+            for name, role in zip(names, (Role.PLAIN, Role.REFERENCE), strict=True)
             if (line := found.get(name))
         )
         awaits = tuple(extra for rival in rivals for extra in rival.pending)
@@ -132,7 +138,7 @@ class HandNarrator(TreeNarrator[HandTree]):
 
     def complete(self) -> Frame:
         wrong = np.flatnonzero(self.record.codes(self.training.given) != self.training.labels)
-        frame = added(super().complete(), crosses(self.sketch.at(wrong[:MOST_CROSSED]), name="wrong"))
+        frame = added(super().complete(), rings(self.sketch.at(wrong[:MOST_RINGED]), Role.WRONG, "wrong", 1.7))
         leaves = counted(self.record.leaves[0], "leaf", "leaves")
         caption = f"Your tree has {leaves} and gets {counted(len(wrong), 'point')} wrong."
         if self._latest is None:

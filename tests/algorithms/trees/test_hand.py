@@ -104,7 +104,7 @@ def test_a_split_is_shown_beside_the_best_ones():
     (step,) = saying(frames, "Split at y − 0.5x ≤ 0.5")
     assert "2/4 × 0.5 + 2/4 × 0 = 0.25, so the gain is 0.375 − 0.25 = 0.125" in step.caption
     yours, axis, oblique = table(step, "Splits of node 2").rows
-    assert yours[2:] == ("0.25", "0.125") and axis[1:] == ("y ≤ 1.5", "0", "0.375") and oblique[2:] == ("0", "0.375")
+    assert yours[1:] == ("y − 0.5x ≤ 0.5", "0.25") and axis[1:] == ("y ≤ 1.5", "0") and oblique[2] == "0"
     assert mark(step, "best axis-parallel")[0, :, 1] == pytest.approx(1.5)
     assert "y − 0.5x = 2 − 0.5 × 3 = 0.5 ≤ 0.5, so it goes left" in frames[-2].caption
     assert table(frames[-1], "Splits").rows == (yours, axis, oblique)

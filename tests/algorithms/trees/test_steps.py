@@ -149,7 +149,7 @@ def test_the_chain_on_show_cools_and_obeys_the_metropolis_rule():
         current, best = tried if taken else current, min(best, tried)
         assert float(dict(frame.counters)["Best E"].replace("∞", "inf")) == pytest.approx(best, rel=1e-3)
     assert len(chances) > 80 and np.mean(chances, axis=0)[1] == pytest.approx(np.mean(chances, axis=0)[0], abs=0.08)
-    (cooling,) = (panel for panel in frames[5].panels if isinstance(panel, Chart) and panel.y_label == "temperature T")
+    (cooling,) = (panel for panel in frames[5].panels if isinstance(panel, Chart) and panel.title == "Temperature")
     assert cooling.marks[0].xy[[0, -1], 1] == pytest.approx([1.5, 0.15])
 
     (tilt,), (split,) = saying(frames, "found the best line"), saying(frames, "Split at")
@@ -178,8 +178,8 @@ def test_among_many_features_a_chain_starts_on_the_discriminant():
     weights = np.linalg.solve(
         pooled + 0.3 * np.eye(4), scores[labels == 1].mean(axis=0) - scores[labels == 0].mean(axis=0)
     )
-    printed = np.array([calculated(row[1]) for row in table(start, "Left if").rows[:5]])
-    assert printed * np.sign(printed[0]) == pytest.approx([*weights / np.linalg.norm(weights), 0], abs=1e-4)
+    printed = np.array(list(map(calculated, table(start, "Left if").rows[0][1:4])))
+    assert printed * np.sign(printed[0]) == pytest.approx([*weights[:2] / np.linalg.norm(weights), 0], abs=1e-4)
 
 
 def obeys(rule, point):
