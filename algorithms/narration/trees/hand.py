@@ -14,7 +14,7 @@ from ...trees.exact import MOST_FOR_EXACT, ExactGrower
 from ...trees.growing import Line
 from ...trees.hand import HandTree
 from ...trees.hand_text import feature_called, word_for
-from ...words import counted, figure, figures_apart
+from ...words import counted, figures_apart
 from ...work import Work, drain
 from ..frame import Frame, Lines, Question, Role, Table, rings
 from ..later import Later

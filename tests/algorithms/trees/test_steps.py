@@ -247,3 +247,16 @@ def test_a_very_large_tree_still_shows_every_node_in_order():
     nodes = [int(found[1]) for caption in captions if (found := re.match(r"Node (\d+)(,| holds)", caption))]
     leaves = int(re.search(r"with ([\d,]+) leaves", captions[-1])[1].replace(",", ""))
     assert leaves > len(timeline.phases) > 1000 and nodes == list(range(nodes[0], 2 * leaves - 1))
+
+
+@pytest.mark.parametrize("features", [2, 7])
+@pytest.mark.parametrize(
+    "stage", ["axis-tree:subspace=5", "rotation-tree:trees=2,member=2", "rotation-tree:rotate=node"]
+)
+def test_the_cut_that_wins_in_the_table_is_the_split_that_was_made(stage, features):
+    frames = frames_of(*cloud(2, 40, 3, grid=2, features=features), f"{stage},bootstrap=on")
+    choices, splits = saying(frames, "has the largest gain"), saying(frames, "Split at")
+    for choice, split in zip(choices, splits, strict=True):
+        cuts, (_, left, right, mean, gain) = table(choice, "Best cuts"), table(split, "The split").rows
+        assert cuts.rows[cuts.lit[0]][1:] == (left[1], right[1], mean[2], gain[2])
+    assert len(splits) > 3
