@@ -18,9 +18,9 @@ from .narration.trees.exact import ExactNarrator
 from .narration.trees.hand import HandNarrator
 from .narration.trees.rotation import RotationNarrator
 from .narration.view import View
-from .narration.views.bayes import BayesView
+from .narration.views.bayes.view import BayesView
 from .narration.views.evaluate.view import EvaluateView
-from .narration.views.rotation import RotationView
+from .narration.views.rotation.view import RotationView
 from .neighbours.condensing.bayes import BayesCondensing
 from .neighbours.condensing.hart import Hart
 from .neighbours.condensing.voronoi import Voronoi

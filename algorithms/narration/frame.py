@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol, Self
 from ..arrays import Array
 from ..data.dataset import Sample
 from ..geometry import Extent, Grid
+from ..parameters import Configurable
 from ..stage import Stage
 from ..work import Work
 from .later import Later
@@ -37,6 +38,8 @@ class Mark:
     _: KW_ONLY
     name: str = ""
     """Its entry in the legend, if it needs one."""
+    of_class: int | None = None
+    """Take this class's colour, and for dots its shape."""
 
     def moved(self, motion: Motion) -> Self:
         return replace(self, xy=motion(self.xy))
@@ -48,8 +51,6 @@ class Dots(Mark):
 
     shape: Symbol = "disc"
     size: float = 1.0
-    of_class: int | None = None
-    """Take this class's colour and shape."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,6 +71,15 @@ class Texts(Mark):
 
     texts: tuple[str, ...]
     size: float = 1.1
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Labels(Mark):
+    """Short plain texts in their role's colour, level with `xy`. `align` says which part of each is there."""
+
+    texts: tuple[str, ...]
+    size: float = 1.0
+    align: Literal["left", "center", "right"] = "center"
 
 
 def rings(xy: Array, role: Role, name: str = "", size: float = 2.0) -> Dots:
@@ -124,6 +134,15 @@ class Matrix(Table):
 
 
 @dataclass(frozen=True, eq=False)
+class Handles:
+    """Places on a chart that can be dragged."""
+
+    xy: Array
+    move: Callable[[int, Array], Configurable]
+    """The view's settings once one of them is at a new place."""
+
+
+@dataclass(frozen=True, eq=False)
 class Chart:
     """Marks with their own axes. Without axis labels it is a diagram, and no axes are drawn."""
 
@@ -140,6 +159,15 @@ class Chart:
     dial: Dial | None = None
     weight: float = 1.0
     """Its share of the room beside other panels."""
+    handles: Handles | None = None
+    in_ems: bool = False
+    """One unit is the height of a letter, so that labels grow and shrink with the diagram and always fit."""
+
+    def lettered(self, em: float) -> tuple[Mark, ...]:
+        """The marks, for a renderer whose ordinary text is `em` of the chart's units high."""
+        if not self.in_ems:
+            return self.marks
+        return tuple(replace(mark, size=mark.size / em) if isinstance(mark, Labels) else mark for mark in self.marks)
 
 
 Panel = Table | Chart
@@ -218,6 +246,10 @@ class Frame:
     panels: tuple[Panel, ...] = ()
     board: tuple[Panel, ...] = ()
     """Shown in place of the plane."""
+    query: Array | None = None
+    """For a view that is about a query: where it is on the plane until the user places one."""
+    shading: str = ""
+    """What the backdrop's shades stand for, with the two ends of their scale."""
     question: Question | None = None
     close_up: Extent | None = None
     """Where the action is. A renderer shows it enlarged when it would be only a few pixels wide."""

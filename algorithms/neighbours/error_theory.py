@@ -25,6 +25,8 @@ class ConditionalError:
 
     values: Array
     weights: Array
+    nearest_error: float
+    """What the error of 1-NN tends to, for any number of classes: the mean of 1 − Σ P(class | x)²."""
 
     @property
     def bayes_error(self) -> float:
@@ -40,21 +42,25 @@ class ConditionalError:
         return float(error @ self.weights), float((at_most_tied - outvoted) @ self.weights)
 
 
+def cover_hart_bound(bayes_error: float, classes: int) -> float:
+    """The most that the error of 1-NN can tend to."""
+    return bayes_error * (2 - classes * bayes_error / (classes - 1))
+
+
 @lru_cache(maxsize=8)
 def conditional_error(mixture: Mixture) -> ConditionalError:
     """By the midpoint rule, gathered into narrow bins that keep their own means."""
-    centres = np.reshape(mixture.centres, (-1, 2))
-    low, high = (
-        centres.min(axis=0) - REACH * mixture.deviation,
-        centres.max(axis=0) + REACH * mixture.deviation,
-    )
-    side = SIDE if len(mixture.centres) == 2 else SIDE // 3
-    masses = mixture.masses(Grid.over((low[0], high[0], low[1], high[1]), (side, side)))
-    total = masses.sum(axis=0).ravel()
-    wrong = total - masses.max(axis=0).ravel()
-    bins = (wrong / np.maximum(total, np.finfo(float).tiny) * BINS).astype(np.intp)
-    weights, errors = np.bincount(bins, total), np.bincount(bins, wrong)
-    return ConditionalError(errors[weights > 0] / weights[weights > 0], weights[weights > 0])
+    centres, reach = np.reshape(mixture.centres, (-1, 2)), REACH * mixture.deviation
+    (left, bottom), (right, top) = centres.min(axis=0) - reach, centres.max(axis=0) + reach
+    grid, (weights, errors), nearest = Grid.over((left, right, bottom, top), (SIDE, SIDE)), np.zeros((2, BINS)), 0.0
+    for masses in mixture.masses(grid):
+        total = masses.sum(axis=0)
+        wrong, divisor = total - masses.max(axis=0), np.maximum(total, np.finfo(float).tiny)
+        bins = (wrong / divisor * BINS).astype(np.intp)
+        weights += np.bincount(bins, total, BINS)
+        errors += np.bincount(bins, wrong, BINS)
+        nearest += (np.einsum("cp,cp->p", masses, total - masses) / divisor).sum()
+    return ConditionalError(errors[weights > 0] / weights[weights > 0], weights[weights > 0], float(nearest))
 
 
 def knn_limits(sample: str | Sample, k: int) -> tuple[float, float, float]:

@@ -14,12 +14,12 @@ from matplotlib.text import Text
 
 from algorithms.arrays import Array
 from algorithms.maps.painting import ShareMap
-from algorithms.narration.frame import SHADES, Areas, Backdrop, Dots, Lines, Mark, Role, Texts
+from algorithms.narration.frame import SHADES, Areas, Backdrop, Dots, Labels, Lines, Mark, Role, Texts
 from algorithms.stage import TIE, TOO_FAR
 from algorithms.work import Progress, Work
 
 from .outlines import Tracer
-from .scene import PRESENCES, Presence, Swatch, dashes_of, dots_look, is_underlay, line_look, share_strengths
+from .scene import PRESENCES, Presence, Swatch, colour_of, dashes_of, dots_look, is_underlay, line_look, share_strengths
 from .theme import AREA_OPACITY, DEPTH_OPACITIES, DISC, FADED_OPACITY, QUERY, SHAPES, Theme, mixed
 
 HATCHES = {"tie": "//////", "far": "....", "rival": "xxxxx"}
@@ -66,14 +66,18 @@ class Pen:
 
     def _stroke(self, mark: Lines) -> dict[str, Any]:
         dashes = dashes_of(mark, self.theme)
-        colour, opacity, width = line_look(mark, self.theme)
+        colour, opacity, width = line_look(mark, self.theme, self.styles)
         style = (0, dashes) if dashes else "-"
         return {"color": to_rgba(colour, opacity), "linewidth": width * self.unit, "linestyle": style}
 
     def mark(self, mark: Mark, radius: float) -> list[Artist]:
-        colour, layer = self.theme.roles[mark.role], UNDERLAY if is_underlay(mark) else OVERLAY
+        colour, layer = colour_of(mark, self.theme, self.styles), UNDERLAY if is_underlay(mark) else OVERLAY
         if not mark.xy.size:
             return []
+        if isinstance(mark, Labels):
+            lettering: dict[str, Any] = {"size": mark.size * self.font_size, "ha": mark.align, "va": "center_baseline"}
+            labels = zip(mark.xy, mark.texts, strict=True)
+            return [Text(x, y, text, color=colour, zorder=QUERY_LAYER, **lettering) for (x, y), text in labels]
         if isinstance(mark, Texts):
             return [self.text(xy, f" {text}", mark.size) for xy, text in zip(mark.xy, mark.texts, strict=True)]
         if isinstance(mark, Dots):
@@ -151,7 +155,7 @@ class Pen:
         if swatch.key in HATCHES:
             return Patch(**self._hatched(swatch.key))
         if swatch.key == "shades":
-            return Patch(facecolor=self.theme.shade(SHADES - 3), linewidth=0)
+            return tuple(Patch(facecolor=self.theme.shade(level), linewidth=0) for level in range(SHADES))
         if swatch.key == "shares":
             return tuple(Patch(facecolor=self.theme.share(self.styles[0], at / 5), linewidth=0) for at in range(6))
         if swatch.key == "far-off":

@@ -143,7 +143,9 @@ def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box) -> list[Artist]:
     if not chart.x_label:
         axes.set_axis_off()
     radius = 4.5 if chart.x_label else min(4.5, 0.45 * inner.width / pen.unit / (chart.extent[1] - chart.extent[0]))
-    place(axes, [artist for mark in chart.marks for artist in pen.mark(mark, radius)])
+    left, right, bottom, top = chart.extent
+    marks = chart.lettered(pen.font_size * max((right - left) / inner.width, (top - bottom) / inner.height))
+    place(axes, [artist for mark in marks for artist in pen.mark(mark, radius)])
     return [axes, *key.draw(figure, box.left, box.top)]
 
 

@@ -69,7 +69,6 @@ FEATURES = {
     "far": "rejected: too far",
     "former": "boundary before",
     "truth": "Bayes boundary",
-    "shades": "conditional error",
     "rival": "disagrees",
 }
 
@@ -122,8 +121,10 @@ class Scene:
 
     @property
     def query(self) -> Array | None:
-        shown = self.document.query and self.document.mode not in self.document.views
-        return self._turned(self.document.plane.project(np.array(self.document.query))) if shown else None
+        document = self.document
+        if document.query is None or (document.mode in document.views and self.frame.query is None):
+            return self.frame.query
+        return self._turned(document.plane.project(np.array(document.query)))
 
     @property
     def axes(self) -> tuple[str, ...]:
@@ -232,13 +233,15 @@ class Scene:
     def legend(self, rejections: Iterable[str] = ()) -> list[Swatch]:
         """Everything but the classes. `rejections` are those of "tie" and "far" that are in the picture."""
         backdrop = self.backdrop
-        present = {key: getattr(backdrop, key) is not None for key in ("former", "truth", "shades", "rival")}
+        present = {key: getattr(backdrop, key) is not None for key in ("former", "truth", "rival")}
         presences = self.presences()
         present |= {key: (presences == presence.value).any() for key, presence in PRESENCES.items()}
         present["faded"] &= (presences == Presence.SOLID.value).any()
         present["query"] = self.query is not None
         keys = {*rejections, *(key for key, is_there in present.items() if is_there)}
         swatches = [Swatch(name, key) for key, name in FEATURES.items() if key in keys]
+        if backdrop.shades:
+            swatches.append(Swatch(self.frame.shading, "shades"))
         if self.depths().any():
             swatches.append(
                 Swatch(f"far from the slice through the {'query' if self.document.query else 'mean'}", "far-off")
@@ -269,11 +272,15 @@ def dots_look(mark: Dots, theme: Theme, styles: tuple[int, ...]) -> tuple[Array,
     return {"cross": CROSS, "fold": FOLD}.get(mark.shape, DISC), theme.roles[mark.role]
 
 
-def line_look(mark: Lines, theme: Theme) -> tuple[str, float, float]:
+def colour_of(mark: Mark, theme: Theme, styles: tuple[int, ...]) -> str:
+    return theme.roles[mark.role] if mark.of_class is None else theme.classes[styles[mark.of_class]]
+
+
+def line_look(mark: Lines, theme: Theme, styles: tuple[int, ...]) -> tuple[str, float, float]:
     """The colour, the opacity and the width."""
     if isinstance(mark, GridLines | CellEdges):
         return theme.ink, 0.12 if isinstance(mark, GridLines) else 0.4, 0.8
-    return theme.roles[mark.role], 1.0, LINE_WIDTHS[mark.role]
+    return colour_of(mark, theme, styles), 1.0, LINE_WIDTHS[mark.role]
 
 
 def dashes_of(mark: Lines, theme: Theme) -> tuple[float, ...]:

@@ -24,7 +24,7 @@ PATTERNS = {
 
 
 def _width(swatch: Swatch) -> int:
-    return 56 if swatch.key == "shares" else 16
+    return 56 if swatch.key in ("shares", "shades") else 16
 
 
 class Legend(QWidget):
@@ -112,7 +112,8 @@ class Legend(QWidget):
             symbol = point_sprite(theme, 0, presence, brush.radius, brush.ratio, opacity)
             stamp(painter, symbol, brush.lens.to_pixels(centre[None]))
         elif swatch.key == "shades":
-            painter.fillRect(box, QColor(theme.shade(SHADES - 3)))
+            for level in range(SHADES):
+                painter.fillRect(box.adjusted(level * box.width() / SHADES, 0, 0, 0), QColor(theme.shade(level)))
         elif swatch.key in PATTERNS:
             colour = theme.roles[Role.WRONG] if swatch.key == "rival" else theme.muted
             painter.fillRect(box, QBrush(QColor(colour), PATTERNS[swatch.key]))

@@ -11,9 +11,9 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from algorithms.arrays import Array, evenly
 from algorithms.geometry import Extent
-from algorithms.narration.frame import Areas, Dots, Lines, Mark, Texts
+from algorithms.narration.frame import Areas, Dots, Labels, Lines, Mark, Texts
 
-from ...figures.scene import GridLines, dashes_of, dots_look, line_look
+from ...figures.scene import GridLines, colour_of, dashes_of, dots_look, line_look
 from ...figures.theme import AREA_OPACITY, QUERY
 from ..look import Look
 from ..sprites import sprite, stamp
@@ -69,6 +69,8 @@ class Brush:
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if isinstance(mark, Dots):
                 self._dots(mark, pixels.reshape(-1, 2))
+            elif isinstance(mark, Labels):
+                self._labels(mark, pixels)
             elif isinstance(mark, Texts):
                 self.texts(pixels, mark.texts, mark.size)
             elif isinstance(mark, Lines):
@@ -88,6 +90,14 @@ class Brush:
         for (x, y), text in zip(np.clip(pixels, -FAR, FAR), texts, strict=True):
             self.painter.drawText(QPointF(x + 1.5 * self.radius + 1, y - 1.4 * self.radius), text)
 
+    def _labels(self, mark: Labels, pixels: Array) -> None:
+        self.painter.setFont(self.look.font(max(mark.size, 0.1)))
+        self.painter.setPen(QColor(colour_of(mark, self.look.theme, self.styles)))
+        metrics, share = self.painter.fontMetrics(), ("left", "center", "right").index(mark.align) / 2
+        for (x, y), text in zip(np.clip(pixels, -FAR, FAR), mark.texts, strict=True):
+            at = QPointF(x - share * metrics.horizontalAdvance(text), y + metrics.capHeight() / 2)
+            self.painter.drawText(at, text)
+
     def _dots(self, mark: Dots, pixels: Array) -> None:
         outline, colour = dots_look(mark, self.look.theme, self.styles)
         unit = max(self.radius, 3 * self.look.scale) * self.ratio
@@ -95,7 +105,7 @@ class Brush:
         stamp(self.painter, sprite(outline, unit * mark.size, fill, edge, 0.34 * unit), pixels)
 
     def _areas(self, mark: Areas, polygons: Array) -> None:
-        colour = QColor(self.look.theme.roles[mark.role])
+        colour = QColor(colour_of(mark, self.look.theme, self.styles))
         colour.setAlphaF(AREA_OPACITY)
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(colour)
@@ -103,7 +113,7 @@ class Brush:
             self.painter.drawPolygon(_polygon(np.clip(corners, -1e12, 1e12)))
 
     def _lines(self, mark: Lines, lines: Array) -> None:
-        name, opacity, width = line_look(mark, self.look.theme)
+        name, opacity, width = line_look(mark, self.look.theme, self.styles)
         colour = QColor(name)
         colour.setAlphaF(opacity)
         pen = QPen(colour, width * self.look.scale)

@@ -53,7 +53,7 @@ class ChartPlot(Plot):
             brush = Brush(painter, self.look, self.lens, self.styles, min(4.8 * self.look.scale, room))
             if chart.dial and self._notch is not None:
                 brush.marks([Lines(pairs(chart.dial.xs[self._notch], chart.extent[2:]), Role.REFERENCE, dashed=True)])
-            brush.marks(chart.marks)
+            brush.marks(chart.lettered(self.look.font().pixelSize() * self.lens.pixel.max()))
             if chart.links and self.lit is not None:
                 brush.marks([rings(chart.links.xy[self.lit], Role.REFERENCE, size=2.3)])
 

@@ -15,6 +15,7 @@ from ...document.model import Document
 from ...document.outcome import pipeline_title
 from ...document.viewpoint import Viewpoint, fitted, has_unequal_ranges, is_drawable
 from ...figures.scene import Scene
+from ..canvas.handles import HandleDragger
 from ..canvas.legend import Legend
 from ..canvas.panel_views import PanelGrid
 from ..canvas.plane import Plane
@@ -90,6 +91,7 @@ class Workspace(QWidget):
         self.class_bar, self.side = ClassBar(session, look, tools), Side(look)
         self.slice_bar = SliceBar(session, look)
         self.board, self.area = PanelGrid(look, columns=2), QWidget()
+        self.dragger = HandleDragger(self.board, session)
         self.grid = QGridLayout(self.area)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(0)
@@ -245,6 +247,7 @@ class Workspace(QWidget):
             if number < len(scenes):
                 pane.plane.show_scene(scenes[number], styles, is_worked_out=True)
         self.board.show_panels(frame.board, styles)
+        self.dragger.watch()
         self.side.setVisible(len(scenes) == 1)
         self.side.show_code(frame)
         self.side.panels.show_panels(frame.panels if len(scenes) == 1 else (), styles)

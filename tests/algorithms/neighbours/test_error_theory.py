@@ -1,13 +1,13 @@
+from functools import partial
+
 import numpy as np
 import pytest
+from scipy.integrate import simpson
+from scipy.stats import multivariate_normal
 
 from algorithms import InputError, knn_limits
-from algorithms.data.samples import Blobs, Moons, TwoGaussians
-from algorithms.data.slice import Slice
-from algorithms.narration.timeline import Timeline
-from algorithms.narration.view import Subject
-from algorithms.narration.views.bayes import BayesView
-from algorithms.work import drain, recording
+from algorithms.data.samples import Blobs, Xor
+from algorithms.neighbours.error_theory import conditional_error, cover_hart_bound
 
 LIMITS = {
     1: (0.224800, 0),
@@ -19,17 +19,6 @@ LIMITS = {
     7: (0.174598, 0),
     8: (0.144486, 0.060223),
 }
-
-
-def view(sample, **settings):
-    phases, notes = [], []
-    data = sample.dataset()
-    drain(recording(BayesView(**settings).steps(Subject(data, False, Slice.along(data), ())), phases, notes))
-    return Timeline(phases), notes
-
-
-def curve(chart, name):
-    return next(mark.xy[:, 1] / 100 for mark in chart.marks if mark.name == name)
 
 
 @pytest.mark.parametrize("k", LIMITS)
@@ -49,24 +38,26 @@ def test_limits_are_refused_where_they_do_not_hold(sample, k, message):
         knn_limits(sample, k)
 
 
-def test_measured_rates_approach_the_limits():
-    errors, rejects = view(TwoGaussians(size=20_000), max_k=8)[0].frame(1).panels
-    expected = np.array(list(LIMITS.values()))
-    assert curve(errors, "limit") == pytest.approx(expected[:, 0], abs=1e-5)
-    assert curve(errors, "fresh points") == pytest.approx(expected[:, 0], abs=0.015)
-    assert any(
-        np.allclose(mark.xy[:, 1] / 100, expected[:, 1], atol=0.02) for mark in rejects.marks if len(mark.xy) == 8
-    )
+def scipy_mean(sample, of_posteriors):
+    """Over x, by Simpson's rule on scipy's densities."""
+    mixture = sample.densities
+    reach = np.abs(mixture.centres).max() + 7 * mixture.deviation
+    ticks = np.linspace(-reach, reach, 901)
+    grid = np.stack(np.meshgrid(ticks, ticks), axis=-1)
+    normal = partial(multivariate_normal.pdf, grid, cov=mixture.deviation**2)
+    joint = np.array([np.mean([normal(centre) for centre in each], axis=0) for each in mixture.centres])
+    total = joint.sum(axis=0)
+    return simpson(simpson(of_posteriors(joint / total) * total, x=ticks), x=ticks) / len(joint)
 
 
-def test_with_random_ties_an_even_k_is_no_better():
-    errors = view(TwoGaussians(size=20_000), max_k=4, ties="random")[0].frame(2).panels[0]
-    assert curve(errors, "limit") == pytest.approx([0.2248, 0.2248, 0.191539, 0.191539], abs=1e-5)
-    assert curve(errors, "fresh points") == pytest.approx(curve(errors, "limit"), abs=0.015)
+@pytest.mark.parametrize("sample", [Xor(), Blobs(), Blobs(classes=7, noise=1.5)], ids=str)
+def test_the_bayes_and_nearest_neighbour_errors_agree_with_scipy(sample):
+    errors = conditional_error(sample.densities)
+    assert errors.bayes_error == pytest.approx(scipy_mean(sample, lambda p: 1 - p.max(axis=0)), abs=5e-5)
+    assert errors.nearest_error == pytest.approx(scipy_mean(sample, lambda p: 1 - (p**2).sum(axis=0)), abs=1e-6)
+    assert errors.bayes_error < errors.nearest_error < cover_hart_bound(errors.bayes_error, sample.class_count)
 
 
-@pytest.mark.parametrize(("sample", "reason"), [(Moons(), "unknown"), (Blobs(), "two classes")])
-def test_the_view_says_when_the_chain_does_not_apply(sample, reason):
-    timeline, notes = view(sample)
-    assert reason in notes[0]
-    assert len(curve(timeline.frame(1).panels[0], "leave-one-out")) == 15
+def test_the_cover_hart_bound():
+    assert cover_hart_bound(0.158655, 2) == pytest.approx(0.266968, abs=1e-6)
+    assert cover_hart_bound(2 / 3, 3) == pytest.approx(2 / 3)

@@ -1,0 +1,1 @@
+"""The Bayes view: the rule, its error, the bounds on kNN, and what kNN really does."""

@@ -1,0 +1,104 @@
+"""Bayes' rule at one query, worked so that a calculator gets each printed number from those before it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ....arrays import Array
+from ....words import ALL_DIGITS, USUAL_DIGITS, figure, listed, operands, value_of
+from ...frame import Table
+
+MOST_WORKED = 3
+"""More classes than this are left to the table."""
+TINY = 1e-100
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    names: tuple[str, ...]
+    densities: Array
+    posteriors: Array
+
+    @property
+    def products(self) -> Array:
+        return self.densities / len(self.names)
+
+    @property
+    def is_far(self) -> bool:
+        """Whether the densities are too small to work with. The posteriors are still known."""
+        return bool(self.densities.max() < TINY)
+
+    @property
+    def winner(self) -> int:
+        return int(self.posteriors.argmax())
+
+    @property
+    def leaders(self) -> list[int]:
+        return np.flatnonzero(np.isclose(self.posteriors, self.posteriors.max(), rtol=1e-12)).tolist()
+
+    @property
+    def others(self) -> Array:
+        """The posteriors of the classes that the rule does not choose."""
+        return np.delete(self.posteriors, self.winner)
+
+    @property
+    def error(self) -> float:
+        return float(self.others.sum())
+
+    @cached_property
+    def _worked(self) -> list[int]:
+        return sorted(np.argsort(-self.posteriors, kind="stable")[:MOST_WORKED].tolist())
+
+    @cached_property
+    def _printed(self) -> tuple[list[str], str]:
+        """The products and their sum, with enough digits to give the posteriors."""
+        for digits in range(USUAL_DIGITS, ALL_DIGITS + 1):
+            parts = [figure(product, digits) for product in self.products]
+            total = figure(sum(map(value_of, parts)), digits)
+            if self.is_far or all(
+                self.posteriors[at] < TINY
+                or figure(value_of(parts[at]) / value_of(total)) == figure(self.posteriors[at])
+                for at in self._worked
+            ):
+                break
+        return parts, total
+
+    def _density(self, label: int) -> str:
+        return operands(self._printed[0][label], lambda density: density / len(self.names), self.densities[label])[0]
+
+    def multiplying(self) -> str:
+        if self.is_far:
+            return "So far from the classes, every product is almost 0."
+        lines = (
+            f"{self.names[at]}: 1/{len(self.names)} × {self._density(at)} = {self._printed[0][at]}."
+            for at in self._worked
+        )
+        return " ".join(lines) + (" The table has the rest." if len(self.names) > MOST_WORKED else "")
+
+    def dividing(self) -> str:
+        parts, total = self._printed
+        if self.is_far:
+            quotients = (f"P({self.names[at]}|x) = {figure(self.posteriors[at])}" for at in self._worked)
+            return f"Even tiny products have a ratio: {listed(quotients)}."
+        added = f"{' + '.join(parts)} = " if len(parts) <= MOST_WORKED else ""
+        quotients = (
+            f"P({self.names[at]}|x) = {parts[at]} / {total} = {figure(self.posteriors[at])}" for at in self._worked
+        )
+        return f"The sum is p(x) = {added}{total}, so {listed(quotients)}."
+
+    def erring(self) -> str:
+        error = figure(self.error)
+        if len(self.names) == 2:
+            return f"the smaller posterior: ε(x) = min({', '.join(map(figure, self.posteriors))}) = {error}"
+        terms = operands(error, lambda *others: sum(others), *self.others)
+        added = f"{' + '.join(terms)} = " if len(terms) <= MOST_WORKED else ""
+        return f"the sum of the other posteriors: ε(x) = {added}{error}"
+
+    def table(self, has_posteriors: bool, lit: tuple[int, ...] = ()) -> Table:
+        rows = tuple(
+            (name, f"1/{len(self.names)}", self._density(at), self._printed[0][at], figure(posterior) * has_posteriors)
+            for at, (name, posterior) in enumerate(zip(self.names, self.posteriors, strict=True))
+        )
+        header = ("Class", "Prior", "Density", "Product", "Posterior")
+        return Table("At the query", header, rows, lit, weight=min(0.22 + 0.08 * len(rows), 1))
