@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +16,7 @@ import numpy as np
 from ..arrays import Array
 from ..data.dataset import MAX_COORDINATE, check_size, feature_names
 from ..errors import InputError
+from . import mat_to_npz
 from .cells import SAMPLED_ROWS, Cells, Declared, cell_text, check_shape
 from .names import quoted
 from .options import Note
@@ -88,11 +91,15 @@ def read_libsvm(lines: list[str], expected: Sequence[str]) -> Cells:
 
 
 def read_mat(content: bytes, chosen: str | None) -> Cells:
-    from scipy.io import loadmat, whosmat
+    from scipy.io import whosmat
 
-    def load(name: str) -> Any:
-        value = loadmat(io.BytesIO(content), variable_names=[name], squeeze_me=True)[name]
-        return value.toarray() if hasattr(value, "toarray") else value
+    def load(names: list[str]) -> list[Array]:
+        # -P keeps this folder's modules from hiding Python's own.
+        command = [sys.executable, "-P", mat_to_npz.__file__, *names]
+        child = subprocess.run(command, input=content, capture_output=True, check=False)
+        if child.returncode:
+            raise InputError(f"this MATLAB file is damaged, or {quoted(names)} are not plain arrays")
+        return list(np.load(io.BytesIO(child.stdout), allow_pickle=False).values())
 
     if content.startswith(b"MATLAB 7.3"):
         raise InputError("MATLAB's version 7.3 files cannot be read; save it with save(name, 'X', 'y', '-v7')")
@@ -106,16 +113,16 @@ def read_npz(content: bytes, chosen: str | None) -> Cells:
     with _reading("numpy"):
         loaded = np.load(io.BytesIO(content), allow_pickle=False)
         if isinstance(loaded, np.ndarray):
-            return _from_arrays({"X": loaded.shape}, lambda _: loaded, None)
+            return _from_arrays({"X": loaded.shape}, lambda _: [loaded], None)
         headers = {name: _npy_header(loaded.zip.open(f"{name}.npy")) for name in loaded.files}
 
-        def load(name: str) -> Any:
-            if headers[name][2].hasobject:
+        def load(names: list[str]) -> list[Array]:
+            if pickled := [name for name in names if headers[name][2].hasobject]:
                 raise InputError(
-                    f"{name!r} holds Python objects, which are unsafe to load; save it with .astype(float) or "
+                    f"{pickled[0]!r} holds Python objects, which are unsafe to load; save it with .astype(float) or "
                     ".astype(str)"
                 )
-            return loaded[name]
+            return [loaded[name] for name in names]
 
         return _from_arrays({name: header[0] for name, header in headers.items()}, load, chosen)
 
@@ -125,7 +132,7 @@ def _npy_header(file: Any) -> Any:
     return (np.lib.format.read_array_header_1_0 if is_first_version else np.lib.format.read_array_header_2_0)(file)
 
 
-def _from_arrays(shapes: Shapes, load: Callable[[str], Any], chosen: str | None) -> Cells:
+def _from_arrays(shapes: Shapes, load: Callable[[list[str]], list[Array]], chosen: str | None) -> Cells:
     """The points are the array named X, or else the largest. The classes are y, or else the one vector that fits."""
     arrays = [name for name, shape in shapes.items() if 1 <= len(shape) <= 2 and all(shape)]
     matrices = [name for name in arrays if prod(shapes[name]) > max(shapes[name]) or name.lower() in POINT_NAMES]
@@ -144,11 +151,13 @@ def _from_arrays(shapes: Shapes, load: Callable[[str], Any], chosen: str | None)
     check_shape(rows, columns)
     check_size(rows, columns - (partner is None))
 
-    matrix = np.asarray(load(name)).reshape(shape)
+    wanted = list(filter(None, (name, partner, headings)))
+    loaded = dict(zip(wanted, load(wanted), strict=True))
+    matrix = loaded[name].reshape(shape)
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{name!r} must hold real numbers only")
-    labels = _texts(load(partner)) if partner else []
-    names = _texts(load(headings)) if headings and prod(shapes[headings]) == columns else [*feature_names(columns)]
+    labels = _texts(loaded[partner]) if partner else []
+    names = _texts(loaded[headings]) if headings and prod(shapes[headings]) == columns else [*feature_names(columns)]
     cells = MatrixCells((matrix.T if is_turned else matrix).astype(float), labels, np.arange(1, rows + 1))
     note = Note(f"Read the matrix {name!r}, of {len(matrices)} in the file", ("sheet",))
     return replace(
@@ -168,6 +177,6 @@ def _partner(matrix: str, vectors: list[str], shapes: Shapes) -> str | None:
     return next(iter(twins or named or (fitting if len(fitting) == 1 else [])), None)
 
 
-def _texts(vector: Any) -> list[str]:
+def _texts(vector: Array) -> list[str]:
     values = np.ravel(vector).tolist()
     return [value.decode() if isinstance(value, bytes) else cell_text(value) for value in values]

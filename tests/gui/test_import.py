@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from gui.desktop.dialogs.import_dialog import ImportDialog
 
@@ -75,3 +76,10 @@ def test_a_test_file_without_classes_is_offered_predictions(user, preview):
     assert not dialog.go.isEnabled() and dialog.summary.text() == "These rows have no class."
     press(user, dialog.predict)
     assert classified[0].points.tolist() == [[30, 2000, 1]] and user.document.data.test is None
+
+
+def test_pasted_rows_are_matched_to_the_features(user, preview):
+    press(user, preview(MEMBERS).go)
+    QApplication.clipboard().setText("Visits\tAge\tIncome\tJoined\n5\t30\t10\t0\n5\t40\t20\t1\n")
+    user.do("paste-add")
+    assert user.document.data.points[12:].tolist() == [[30, 10, 5], [40, 20, 5]]

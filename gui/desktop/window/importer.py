@@ -1,6 +1,7 @@
 """Bringing points in from a table: a file, the clipboard, test points, or rows to classify."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -79,10 +80,20 @@ class Importer:
             if self.session.edit("paste points", lambda old: old.merging(data)):
                 self.session.placed.emit(data.points)
 
-        if (text := QApplication.clipboard().text()).strip():
-            self.read(text, "the clipboard", merge if add else use, what="More points" if add else "Points")
-        else:
+        def read_more(content: bytes | str, options: TableOptions) -> Reading:
+            """Matched to the features, since a few rows may well have a column that is the same in all of them."""
+            if len(present.features) > 2:
+                with suppress(InputError):
+                    return read_test(content, options, present)
+            return read_table(content, options)
+
+        present = self.session.document.all_data
+        if not (text := QApplication.clipboard().text()).strip():
             self.session.report(InputError("There is no text to paste. Copy rows of features and a class first."))
+        elif add:
+            self.read(text, "the clipboard", merge, read_more, what="More points")
+        else:
+            self.read(text, "the clipboard", use)
 
     def choose_test_file(self) -> None:
         if path := self.chooser.to_open("Load test points", TABLES):

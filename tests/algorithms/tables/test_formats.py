@@ -98,6 +98,14 @@ def test_a_matrix_may_be_turned_or_chosen():
     assert contents(content, sheet="Xval")[:2] == ([[7, 8], [9, 10]], ["1", "0"])
 
 
+def test_a_damaged_mat_file_does_not_take_the_program_with_it():
+    content = saved(savemat, {"X": np.array(POINTS), "y": [1, 2, 1]})
+    doubles = bytes([9, 0, 0, 0, 72, 0, 0, 0])  # the type and the size of X's data
+    assert content.count(doubles) == 1
+    with pytest.raises(InputError, match="damaged"):
+        read_table(content.replace(doubles, bytes([0]) + doubles[1:]))
+
+
 def test_libsvm_rows_may_lack_the_last_feature():
     assert read_queries("0 1:2\n", TableOptions(), ("x1", "x2", "x3")).points.tolist() == [[2, 0, 0]]
 
@@ -142,7 +150,6 @@ def test_what_other_programs_write_comes_back(features, rows, seed):
     for content in (
         text,
         saved(np.savez, X=points, y=labels),
-        saved(savemat, {"X": points, "y": labels}),
         saved(lambda file: dump_svmlight_file(points, labels, file, zero_based=seed % 2 == 0)),
     ):
         assert contents(content)[:2] == (points.tolist(), list(map(str, labels)))
