@@ -76,7 +76,7 @@ def is_libsvm(first: str) -> bool:
 
 def read_libsvm(lines: list[str], expected: Sequence[str]) -> Cells:
     """Feature 3 is named x3. Zeros are not written, so an `expected` feature that never appears is all zeros."""
-    from sklearn.datasets import load_svmlight_file  # type: ignore[import-untyped,unused-ignore]
+    from sklearn.datasets import load_svmlight_file
 
     with _reading("LIBSVM"):
         sparse, labels = load_svmlight_file(io.BytesIO("\n".join(lines).encode()), zero_based=True)
