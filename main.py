@@ -91,6 +91,7 @@ def _command_parser(command: str) -> Parser:
 
 
 def _add_export_options(parser: Parser) -> None:
+    from algorithms.registry import VIEWS
     from gui.figures.options import Style
 
     add = parser.add_argument_group("what to export").add_argument
@@ -99,7 +100,7 @@ def _add_export_options(parser: Parser) -> None:
     add("--key-steps", action="store_true", help="only the steps worth a slide")
     add("--versus", action="append", metavar="'STAGE ...'", help="another pipeline to put beside the first")
     add("--disagreement", action="store_true", help="shade where the others disagree with the first")
-    add("--view", metavar="NAME[:key=value,...]", help="bayes or rotation, in place of a pipeline")
+    add("--view", metavar="NAME[:key=value,...]", help=f"one of {', '.join(VIEWS)}, in place of the pipeline's steps")
     add("--numbered", action="store_true", help="write each point's row beside it")
     for key, parameter in Style.parameters().items():
         default = parameter.text(getattr(Style(), key))

@@ -31,7 +31,7 @@ from algorithms.work import drain
 from .document import storage
 from .document.atomic import replacing
 from .document.model import MAX_PIPELINES, Document
-from .document.outcome import Outcome, work_out
+from .document.outcome import Outcome, needs_charts, work_out
 from .document.sources import Opened, about, open_file, open_sample
 from .document.viewpoint import fitted
 from .figures.options import FIGURE_FORMATS, Style
@@ -225,6 +225,8 @@ def export(arguments: Namespace) -> None:
     if loses_data and path.exists() and any(map(path.samefile, inputs)):
         raise InputError(f"{path} is the input, and its other rows and columns would be lost; choose another name")
     document = _arranged(opened.document, arguments)
+    if arguments.content is None and needs_charts(document):
+        style = replace(style, content="both")
     viewpoint = opened.viewpoint or fitted(document)
     if opened.viewpoint and document.axes != opened.document.axes:
         viewpoint = replace(fitted(document), step=viewpoint.step, numbered=viewpoint.numbered)

@@ -1,6 +1,9 @@
 """What can be told of a scikit-learn classifier: what it is, and what it answers."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -13,6 +16,7 @@ from .narrator import Narrator
 from .timeline import Phase
 
 MOST_RINGED = 2_000
+CODE_WIDTH = 38
 
 
 def _idea(estimator: Any) -> str:
@@ -37,6 +41,18 @@ class ReferenceNarrator(Narrator[Estimate]):
     def answering(self, query: Array) -> Iterable[Phase]:
         return [Phase(1, lambda _: self._answer(query))]
 
+    @cached_property
+    def _code(self) -> tuple[str, ...]:
+        """The same in Python. The last two lines are the two steps."""
+        making = wrap(
+            " ".join(f"model = {self.record.estimator!r}".split()), CODE_WIDTH, subsequent_indent="    ", max_lines=8
+        )
+        return (*making, "model.fit(points, labels)", "model.predict([q])")
+
+    def _frame(self, caption: str, line: int, panels: tuple[Table, ...] = ()) -> Frame:
+        frame = Frame(caption, marks=self._marks(), backdrop=self.sketch.backdrop(self.record), panels=panels)
+        return frame if self.record.estimator is None else replace(frame, code=self._code, line=len(self._code) + line)
+
     def _marks(self) -> tuple[Mark, ...]:
         support = getattr(self.record.estimator, "support_", None)
         if type(self.record.estimator).__name__ != "SVC" or support is None or len(support) > MOST_RINGED:
@@ -50,7 +66,7 @@ class ReferenceNarrator(Narrator[Estimate]):
             caption = f"Every place is {self.training.classes[self.training.labels[0]]}, the only class of {points}."
         else:
             caption += f" {_idea(record.estimator)}"
-        return Frame(caption, marks=self._marks(), backdrop=self.sketch.backdrop(record))
+        return self._frame(caption, -2)
 
     def _answer(self, query: Array) -> Frame:
         record, classes = self.record, self.training.classes
@@ -61,4 +77,4 @@ class ReferenceNarrator(Narrator[Estimate]):
             rows = tuple((classes[label], percent(shares[label])) for label in order)
             panels = (Table("Probabilities at the query", ("Class", "Probability"), rows, (order.index(code),)),)
             caption += f", with a probability of {percent(shares[code])}"
-        return Frame(f"{caption}.", marks=self._marks(), backdrop=self.sketch.backdrop(record), panels=panels)
+        return self._frame(f"{caption}.", -1, panels)

@@ -86,6 +86,7 @@ class Reference(Classifier):
             for grown in range(0, self.trees, step):
                 estimator.set_params(n_estimators=min(grown + step, self.trees), warm_start=True)
                 yield from quietly(self._fitting(estimator, points, labels), Progress(grown / self.trees))
+            estimator.set_params(warm_start=False)
         else:
             yield from self._fitting(estimator, points, labels)
         if np.max(getattr(estimator, "n_iter_", 0)) >= getattr(estimator, "max_iter", np.inf):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +20,7 @@ from gui.document.model import Document
 from gui.document.sources import sample_data
 from gui.document.viewpoint import fitted
 from gui.figures.sheet import survey
+from main import main
 from tests.gui.conftest import CTRL, LEFT
 
 STAGES = ["axis-tree", "knn:k=15", "edit-wilson condense-hart", "knn:reject_distance=0"]
@@ -141,3 +143,34 @@ def test_rare_settings_wait_behind_more(user):
     assert not form.more.isVisible()
     user.use("knn:weights=inverse")
     assert form.rows["weights"].editor.isVisible()
+
+
+def test_a_parameter_can_hold_a_word(user):
+    user.use("axis-tree:prune=0.01")
+    row = user.window.method.form.rows["prune"]
+    row.word.click()
+    assert user.document.pipeline[-1].prune == row.editor.text() == "cv"
+    row.editor.stepBy(1)
+    assert isinstance(user.document.pipeline[-1].prune, float) and not row.word.isChecked()
+
+
+@pytest.mark.parametrize(
+    ("view", "words"),
+    [
+        ("evaluate", "Error against k"),
+        ("evaluate:sweep=size,error=fresh,last=50", "Error against size"),
+        ("evaluate:show=confusion,folds=5", "Confusion matrix (5-fold cross-validation)"),
+        ("evaluate:show=stability", "boundary from a fresh sample"),
+    ],
+)
+def test_each_part_exports_from_the_command_line(tmp_path, view, words):
+    path = tmp_path / "figure.pdf"
+    assert main(["export", "--sample", "moons:size=60", "--view", view, "-o", str(path)]) == 0
+    assert words in " ".join(PdfReader(path).pages[0].extract_text().split())
+
+
+def test_the_export_dialog_starts_with_the_chart_and_does_not_keep_it_for_other_figures(user, panel):
+    user.do("export")
+    assert user.window.exporter.dialog.order.style.content == "both"
+    user.window.exporter.dialog.reject()
+    assert user.window.exporter.style.content == "plane"

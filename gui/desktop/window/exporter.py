@@ -13,6 +13,7 @@ from algorithms.words import counted
 from algorithms.work import Work
 
 from ...document.atomic import replacing
+from ...document.outcome import needs_charts
 from ...figures.options import Style
 from ..dialogs.export_dialog import ExportDialog, Order
 from ..jobs import Job, at_once
@@ -33,14 +34,19 @@ class Exporter:
         viewpoint, plane = self.workspace.viewpoint, self.workspace.plane
         if plane.isVisible():
             viewpoint = replace(viewpoint, extent=plane.lens.extent)
-        return Order(self.session.outcome, viewpoint, [self.player.step], self.style)
+        outcome, style = self.session.outcome, self.style
+        if style.content == "plane" and needs_charts(outcome.document):
+            style = replace(style, content="both")
+        return Order(outcome, viewpoint, [self.player.step], style)
 
     def export_figure(self) -> None:
         self.session.when_ready(self._open_dialog)
 
     def _open_dialog(self) -> None:
         def closed() -> None:
-            self.style, self.dialog = dialog.order.style, None
+            style = dialog.order.style
+            is_for_charts = needs_charts(dialog.order.outcome.document)  # the next figure may have none
+            self.style, self.dialog = replace(style, content=self.style.content) if is_for_charts else style, None
 
         self.player.pause()
         self.dialog = dialog = ExportDialog(

@@ -131,3 +131,11 @@ def test_settings_that_do_not_apply_are_refused_or_put_back():
         timeline_of(about, error="fresh")
     assert EvaluateView(sweep="depth", last=9, error="fresh").suited_to(about) == EvaluateView()
     assert EvaluateView(sweep="size").suited_to(subject()).sweep == "sample.size"
+
+
+def test_a_setting_that_is_off_is_drawn_as_a_level():
+    frame = result(subject(stages="axis-tree"), sweep="max_depth")
+    own = drain(cross_validation(BLOBS, as_pipeline(["axis-tree"]), False)).score
+    (level,) = (mark for mark in frame.panels[0].marks if mark.name == "now (off)")
+    assert level.xy[:, 1] == pytest.approx(100 * own.error_rate)
+    assert f"your max_depth = off: {percent(own.error_rate)} wrong" in frame.caption

@@ -1,47 +1,26 @@
 """The confusion matrix, filled in fold by fold."""
 
-from typing import NamedTuple
 
 import numpy as np
 
 from ....arrays import Array, evenly
-from ....evaluation.cross_validation import confusion_of, cross_validation
-from ....evaluation.scores import Score
+from ....evaluation.cross_validation import confusion_of
 from ....words import class_name, counted
-from ....work import Work
 from ...frame import Dots, Frame, Mark, Matrix, Role, crosses, rings
 from ...timeline import Phase
-from .trial import Trial, rates, remembered
+from .trial import Answered, Trial, rates
 
 MOST_MARKED = 1_500
 STRANGER = "(other)"
 """Stands for the classes that only the test points have."""
 
 
-class Answered(NamedTuple):
-    points: Array
-    truth: Array
-    answers: Array
-
-    def only(self, rows: Array) -> "Answered":
-        return Answered(*(each[rows] for each in self))
-
-
 class Confusion:
     def __init__(self, trial: Trial) -> None:
-        model = trial.model
-        self.trial, self.data = trial, model.data
+        self.trial, self.data = trial, trial.model.data
         self.fold_of = trial.folding.of(self.data) if trial.folding else None
         self.folds = 0 if self.fold_of is None else int(self.fold_of.max()) + 1
-        self.result = remembered(("answers", self.data, model.pipeline, model.standardise, trial.folding), self._answer)
-
-    def _answer(self) -> Work[Answered]:
-        model, folding, data = self.trial.model, self.trial.folding, self.data
-        if folding is None:
-            unseen = data.yardstick
-            return Answered(unseen.points, unseen.labels, (yield from model.predictor.predict(unseen.points)))
-        result = yield from cross_validation(data, model.pipeline, model.standardise, folding.folds, folding.seed)
-        return Answered(data.points, data.labels, result.answers)
+        self.result = trial.answered
 
     def phases(self) -> list[Phase]:
         return [
@@ -59,7 +38,7 @@ class Confusion:
             return self._waiting()
         is_held_out = self.fold_of == fold
         own = result.only(is_held_out)
-        score = Score.of("", own.answers, own.truth)
+        score = own.score
         others = counted(len(self.data) - score.points, "faded point")
         rejected = f", {score.rejected:,} rejected" if score.rejected else ""
         return Frame(
@@ -73,7 +52,7 @@ class Confusion:
     def _all(self) -> Frame:
         if (result := self.result.value) is None:
             return self._waiting()
-        score, how, names = Score.of("", result.answers, result.truth), self.trial.how, self._names(result)
+        score, how, names = result.score, self.trial.how, self._names(result)
         caption = f"{how[0].upper()}{how[1:]}: {rates(score)}, of {counted(score.points, 'point')}."
         mistakes = confusion_of(result.answers, result.truth, len(names))[:, :-1] * (1 - np.eye(len(names), dtype=int))
         if score.errors:
@@ -83,7 +62,7 @@ class Confusion:
                 f" ({counted(mistakes.max(), 'point')})."
             )
         if self.folds and score.errors:
-            caption += " Each point was classified without itself, so it can be wrong inside its own colour."
+            caption += " A point can be wrong inside its own colour, because it was held out."
         marks = self._misses(result) if self.folds or score.misses <= 300 else ()
         return self.trial.frame(caption, marks=marks, panels=(self._matrix(result),))
 
@@ -98,7 +77,9 @@ class Confusion:
     def _misses(self, result: Answered) -> tuple[Mark, ...]:
         is_rejected = result.answers < 0
         wrong = self._places(result, ~is_rejected & (result.answers != result.truth))
-        return crosses(wrong, name="wrong"), rings(self._places(result, is_rejected), Role.PRUNED, "rejected")
+        rejected = self._places(result, is_rejected)
+        which = "when held out" if self.folds else self.trial.measure
+        return crosses(wrong, name=f"wrong {which}"), rings(rejected, Role.PRUNED, f"rejected {which}")
 
     def _matrix(self, result: Answered, when: str = "") -> Matrix:
         names, known = self._names(result), len(self.data.classes)

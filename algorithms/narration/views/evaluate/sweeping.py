@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from ....arrays import Array
 from ....errors import InputError
+from ....evaluation.scores import Score
 from ....evaluation.sweep import WIDE, Knob, Sweep, sweep
 from ....words import figure
-from ...charts import cursor, from_zero, pairs, series
+from ...charts import cursor, from_zero, level, pairs, series
 from ...frame import Areas, Chart, Dial, Frame, Lines, Mark, Role, rings
 from ...timeline import Phase
 from .trial import Trial, rates, remembered
@@ -22,6 +23,9 @@ class Sweeping:
         self.trial, self.knob, self.pipeline, self.sample = trial, knob, model.pipeline, data.sample
         self.current = knob.value(model.pipeline, data.sample)
         self.values = values = knob.values(first, last, self.current)
+        self.setting = knob.parameter.text(getattr(knob.owner(model.pipeline, data.sample), knob.key))
+        self.answered = None if self.current in values else trial.answered
+        """The user's own setting is measured apart when it is not on the curve: when it is off, say."""
         self.is_log = 0 < WIDE * values[0] <= values[-1]
 
         # The curve is the same wherever along it the parameter stands now.
@@ -45,21 +49,28 @@ class Sweeping:
 
     def _frame(self) -> Frame:
         curve, span = self.curve.value, f"{self.knob.key} from {figure(self.values[0])} to {figure(self.values[-1])}"
+        awaits = self.answered.pending if self.answered else ()
         if curve is None:
             caption = f"Trying {span}, {self.trial.how}."
-            return self.trial.frame(caption, panels=(self._chart(10),), awaits=self.curve.pending)
+            return self.trial.frame(caption, panels=(self._chart(10),), awaits=self.curve.pending + awaits)
         if not curve.values:
             return self.trial.frame(f"The pipeline cannot run with {span}.", panels=(self._chart(10),))
-        return self.trial.frame(self._caption(curve), panels=(self._filled_chart(curve),))
+        own = self._own_score(curve)
+        return self.trial.frame(self._caption(curve, own), panels=(self._filled_chart(curve, own),), awaits=awaits)
 
-    def _caption(self, curve: Sweep) -> str:
+    def _own_score(self, curve: Sweep) -> Score | None:
+        if self.answered:
+            return self.answered.value.score if self.answered.value else None
+        return dict(zip(curve.values, curve.unseen, strict=True)).get(self.current or 0)
+
+    def _caption(self, curve: Sweep, own: Score | None) -> str:
         best, how = curve.best, self.trial.how
         caption = f"{how[0].upper()}{how[1:]}, the best is {self._at(curve.values[best])}: {rates(curve.unseen[best])}."
-        if self.current in curve.values and (now := curve.values.index(self.current)) != best:
-            caption += f" With your {self._at(curve.values[now])}: {rates(curve.unseen[now])}."
+        if own and self.current != curve.values[best]:
+            caption += f" With your {self.knob.key} = {self.setting}: {rates(own)}."
         if any(score.rejected for score in curve.unseen):
             return f"{caption} A rejection counts against a value as much as an error does."
-        return f"{caption} Training error is too hopeful, because the model has seen those points."
+        return f"{caption} Training error is too low, because the model has seen those points."
 
     def _chart(self, highest: float) -> Chart:
         knob, (first, last) = self.knob, self._x([self.values[0], self.values[-1]]).tolist()
@@ -78,7 +89,7 @@ class Sweeping:
             weight=1.6,
         )
 
-    def _filled_chart(self, curve: Sweep) -> Chart:
+    def _filled_chart(self, curve: Sweep, own: Score | None) -> Chart:
         xs = self._x(curve.values)
         training, wrong = (100 * np.array([each.error_rate for each in of]) for of in (curve.training, curve.unseen))
         missed = wrong + 100 * np.array([each.reject_rate for each in curve.unseen])
@@ -96,6 +107,9 @@ class Sweeping:
         def describe(at: int) -> str:
             return f"{self._at(curve.values[at])}: {rates(curve.unseen[at])}; training {rates(curve.training[at])}"
 
-        chart = self._chart(max(training.max(), missed.max()))
+        own_height = 100 * own.misses / max(own.points, 1) if own else 0
+        chart = self._chart(max(training.max(), missed.max(), own_height))
+        if own and self.current is None:
+            marks.insert(0, level(chart.extent, own_height, Role.ACTIVE, f"now ({self.setting})"))
         dial = Dial(xs, describe, lambda at: self.knob.turned(self.pipeline, self.sample, curve.values[at]))
         return replace(chart, marks=(*chart.marks, *marks), dial=dial)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
+
 from ....data.dataset import MAX_COORDINATE, MAX_POINTS
 from ....errors import InputError
 from ....evaluation.cross_validation import Folding, usual_folds
@@ -94,7 +96,9 @@ class EvaluateView(View):
             raise InputError("evaluate: error=fresh needs a generated sample or test points")
         folding = Folding(folds=self.folds or usual_folds(len(data)), seed=self.seed)
         model = yield from fitting(data, subject.pipeline, subject.standardise)
-        trial = Trial(model, subject.plane, folding if self.error == "folds" else None)
+        plane = subject.plane
+        query = plane.project(np.array(subject.query)) if subject.query and not plane.is_everything else None
+        trial = Trial(model, plane, folding if self.error == "folds" else None, query)
         yield from map(Note, model.notes)
         if self.show == "stability":
             yield from Stability(trial, self.samples == "bootstrap", self.seed).phases()
