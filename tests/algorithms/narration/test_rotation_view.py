@@ -98,6 +98,8 @@ def test_a_handle_sets_its_own_vector_and_stays_inside_the_circle():
     assert handles.move(1, handles.xy[0] * (-1, 1)) == RotationView(x="3 4", y="-3 4")
     assert handles.move(0, np.array([0, -1e3])).x == "0 -5"
     assert handles.move(0, np.zeros(2)).x == "0.8 0"
+    assert steps(x="6 8")[0].board[0].handles.xy[0] == pytest.approx(handles.xy[0])
+    assert steps(x="1e6 1e6")[0].board[0].handles.move(0, np.array([1e3, 0])).x == "1000000 0"
 
 
 def test_vectors_are_read_back_from_the_views_own_text():

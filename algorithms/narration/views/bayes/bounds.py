@@ -98,23 +98,35 @@ class Bounds:
         for ks, role, name, side in ((odd, Role.CANDIDATE, "odd k", 1), (even, Role.BEST, "even k", -1)):
             named = ks[: 2 if len(self.ks) <= 20 else 1]
             marks += series(ks, errors[ks - 1], role, name)
-            places = pairs(named, errors[named - 1] + side * 0.14 * self.bayes)
+            places = pairs(named + 0.035 * last, errors[named - 1] + side * 0.11 * self.bayes)
             marks.append(Labels(places, role, texts=tuple(map(_symbol, named))))
         extent = (-0.02 * last, 1.13 * last, 0.3 * self.bayes, 2.25 * self.bayes)
         return Chart("Error with endless data", tuple(marks), extent, "k", "error", whole_x=True, weight=1.3)
 
     def _chain_table(self, terms: list[Term]) -> Table:
-        """From the largest down, as they are on the chart."""
-        rejects = dict(zip(map(_symbol, self.ks.tolist()), map(figure, self._limits[1]), strict=True))
-        rows = tuple((name, figure(value), rejects.get(name, "")) for name, value in reversed(terms))
-        title = " ≤ ".join(name for name, _ in terms)
-        return Table(title, ("", "Error", "Rejected"), rows, ([row[0] for row in rows].index("ε*"),), weight=0.9)
+        """From the largest down to ε*, as they are on the chart."""
+        rows = tuple((name, figure(value)) for name, value in reversed(terms))
+        return Table(" ≤ ".join(name for name, _ in terms), ("", "Error"), rows, (len(rows) - 1,), weight=0.75)
+
+    def _whole_chain_table(self) -> Table:
+        """Both halves, closing in on ε*."""
+        middle = ("ε*", self.bayes)
+        lower, upper = [*self._lower(), middle], [*reversed(self._upper()), middle]
+        rejects = ["", *map(figure, self._limits[1, 1:IN_CHAIN:2]), ""]
+        rows = tuple(
+            (below[0], figure(below[1]), rejected, above[0], figure(above[1]))
+            for below, rejected, above in zip(lower, rejects, upper, strict=True)
+        )
+        title = "ε*/2 ≤ ε₂ ≤ ε₄ ≤ … ≤ ε* ≤ … ≤ ε₃ ≤ ε₁ ≤ 2ε*"
+        return Table(title, ("Below", "Error", "Rejected", "Above", "Error"), rows, (len(rows) - 1,), weight=0.75)
 
     def _guessing_table(self) -> Table:
         errors, rejects = self._limits[:, :IN_CHAIN]
         rows = zip(self.ks[:IN_CHAIN], errors, rejects, errors + rejects / 2, strict=True)
         header = ("k", "Error", "Rejected", "With guesses")
-        return Table("Error + rejected / 2", header, tuple(tuple(map(figure, row)) for row in rows), (0, 1), weight=0.9)
+        return Table(
+            "Error + rejected / 2", header, tuple(tuple(map(figure, row)) for row in rows), (0, 1), weight=0.75
+        )
 
     def first(self) -> Frame:
         terms = [("ε*", self.bayes), *self._upper()[-2:]]
@@ -138,7 +150,7 @@ class Bounds:
             f"{_chain(*self._lower(), None, ('ε*', self.bayes))}.",
             panels=(
                 self._chart(self.ks[::2], self.ks[1::2]),
-                self._chain_table([*self._lower(), ("ε*", self.bayes), *self._upper()]),
+                self._whole_chain_table(),
             ),
             question=Question(
                 "2-NN rejects its ties. With endless data, how often is it wrong?",
@@ -169,7 +181,7 @@ class Bounds:
         terms = {"Bayes, ε*": self.bayes, "1-NN, ε₁": self.nearest, "Cover–Hart": bound}
         return Frame(
             f"With {count} classes there is no chain over k. Cover and Hart's bound on 1-NN with endless data remains: "
-            f"{_chain(('ε*', self.bayes), ('ε₁', self.nearest))} ≤ ε*(2 − Cε*/(C − 1)) = "
+            f"{_chain(('ε*', self.bayes), ('ε₁', self.nearest))} ≤ ε*(2 − {count}ε*/{count - 1}) = "
             f"{bayes} × (2 − {count} × {bayes} / {count - 1}) = {figure(bound)}.",
             panels=(_bars("Error with endless data", terms),),
             question=NEAREST,

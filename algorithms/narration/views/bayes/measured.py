@@ -85,7 +85,7 @@ class Measured:
         return Frame(
             "Bayes' rule needs each class's true density. Here only the points are known, so the Bayes error is "
             "unknown too. We can still measure kNN at each k: leave out one point at a time, and classify it.",
-            panels=self._charts(0, 0),
+            panels=self._charts(0, len(self.ks)),
         )
 
     def at(self, k: int) -> Frame:

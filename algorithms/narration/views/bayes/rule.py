@@ -7,7 +7,7 @@ import numpy as np
 from ....arrays import Array
 from ....data.dataset import Dataset
 from ....geometry import extent_around
-from ....words import class_name, figure, listed, percent, place, value_of
+from ....words import class_name, coordinate, figure, listed, percent, place, value_of
 from ...charts import bars, from_zero, pairs
 from ...frame import SHADES, Areas, Chart, Dots, Frame, Labels, Lines, Mark, Question, Role
 from ...timeline import Phase
@@ -15,11 +15,11 @@ from .truth import LEAST_ERROR, Truth, contours, crowd_faded, usual_query
 from .weighing import Weighing
 
 CODE = (
-    "each class C has a density p(x|C)",
-    "multiply it by the prior P(C)",
-    "divide by the sum, giving P(C|x)",
-    "answer the C with the largest P(C|x)",
-    "ε(x) = 1 − the largest P(C|x)",
+    "each class c has a density p(x|c)",
+    "multiply it by the prior P(c)",
+    "divide by the sum, giving P(c|x)",
+    "answer the c with the largest P(c|x)",
+    "ε(x) = 1 − the largest P(c|x)",
     "ε* = the mean of ε(x) over all x",
 )
 
@@ -79,11 +79,11 @@ class Rule:
         if with_error:
             area = self._area_under(1 - curves.max(axis=0))
             more = [Areas(area, Role.REFERENCE, name="ε(x)"), Areas(area, Role.REFERENCE)]
-        chart = self._chart("Posteriors", "P(C|x)", curves, self.weighing.posteriors, *more)
+        chart = self._chart("Posteriors", "P(c|x)", curves, self.weighing.posteriors, *more)
         return chart if curves.max() > 0.95 else replace(chart, extent=from_zero(self.xs[0], self.xs[-1], 1))
 
     def densities(self) -> Frame:
-        caption = "Each class C draws its points from a density p(x|C). "
+        caption = "Each class c draws its points from a density p(x|c). "
         if len(self.query) == 1:
             caption += "The curves show it: where a curve is high, that class has many points."
         elif self.truth.basis[1:].any():
@@ -92,19 +92,19 @@ class Rule:
             caption += "It is the same all over this plane."
         if len(self.query) > 2:
             caption += (
-                f" Only {listed(self.data.features[:2])} count: noise is alike for all classes, so it is left out."
+                f" The features after {self.data.features[1]} are noise, alike for all classes, so they are left out."
             )
-        chart = self._density_chart("Densities", "p(x|C)", 1)
+        chart = self._density_chart("Densities", "p(x|c)", 1)
         return Frame(caption, marks=self._density_marks(), panels=(chart,), query=self.at)
 
     def products(self) -> Frame:
-        weighing, where = self.weighing, place(self.query)
+        weighing, where = self.weighing, place(self.query) if len(self.query) > 1 else coordinate(self.query[0])
         question = Question("Which class has the largest prior × density at the query?", self.names, weighing.winner)
         return Frame(
             f"At the query x = {where}, multiply each class's prior by its density. {weighing.multiplying()}",
             marks=self._density_marks(),
             panels=(
-                self._density_chart("Prior × density", "P(C) · p(x|C)", 1 / len(self.names)),
+                self._density_chart("Prior × density", "P(c) · p(x|c)", 1 / len(self.names)),
                 weighing.table(False),
             ),
             query=self.at,

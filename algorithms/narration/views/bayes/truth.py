@@ -112,7 +112,8 @@ def contours(truth: Truth) -> tuple[Lines, ...]:
 
     xs, ys = truth.ticks(0), truth.ticks(1)
     logs = truth.log_densities(np.stack(np.meshgrid(xs, ys), axis=-1))
-    count = 5 if truth.classes == 2 else 3
+    are_straight = np.linalg.matrix_rank(truth.basis[1:]) < 2
+    count = 2 if are_straight else 5 if truth.classes == 2 else 3
     return tuple(
         Lines(np.asarray(line), of_class=label)
         for label, heights in enumerate(np.exp(logs - logs.max()))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import isclose
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +12,14 @@ from ....words import ALL_DIGITS, USUAL_DIGITS, figure, listed, operands, value_
 from ...frame import Table
 
 MOST_WORKED = 3
-"""More classes than this are left to the table."""
+"""With more classes than this, all but the first two are left to the table."""
 TINY = 1e-100
+
+
+class Printed(NamedTuple):
+    densities: list[str]
+    products: list[str]
+    total: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +27,6 @@ class Weighing:
     names: tuple[str, ...]
     densities: Array
     posteriors: Array
-
-    @property
-    def products(self) -> Array:
-        return self.densities / len(self.names)
 
     @property
     def is_far(self) -> bool:
@@ -48,36 +52,35 @@ class Weighing:
 
     @cached_property
     def _worked(self) -> list[int]:
-        return sorted(np.argsort(-self.posteriors, kind="stable")[:MOST_WORKED].tolist())
+        return sorted(
+            np.argsort(-self.posteriors, kind="stable")[: 2 if len(self.names) > MOST_WORKED else None].tolist()
+        )
 
     @cached_property
-    def _printed(self) -> tuple[list[str], str]:
-        """The products and their sum, with enough digits to give the posteriors."""
+    def _printed(self) -> Printed:
+        """With enough digits to give the posteriors, and to keep the products within a ten-thousandth."""
         for digits in range(USUAL_DIGITS, ALL_DIGITS + 1):
-            parts = [figure(product, digits) for product in self.products]
-            total = figure(sum(map(value_of, parts)), digits)
+            densities = [figure(density, digits) for density in self.densities]
+            products = [figure(value_of(density) / len(self.names), digits) for density in densities]
+            total = figure(sum(map(value_of, products)), digits)
             if self.is_far or all(
-                self.posteriors[at] < TINY
-                or figure(value_of(parts[at]) / value_of(total)) == figure(self.posteriors[at])
+                figure(value_of(products[at]) / value_of(total)) == figure(self.posteriors[at])
+                and isclose(value_of(densities[at]), self.densities[at], rel_tol=1e-4)
                 for at in self._worked
+                if self.posteriors[at] > TINY
             ):
                 break
-        return parts, total
-
-    def _density(self, label: int) -> str:
-        return operands(self._printed[0][label], lambda density: density / len(self.names), self.densities[label])[0]
+        return Printed(densities, products, total)
 
     def multiplying(self) -> str:
         if self.is_far:
             return "So far from the classes, every product is almost 0."
-        lines = (
-            f"{self.names[at]}: 1/{len(self.names)} × {self._density(at)} = {self._printed[0][at]}."
-            for at in self._worked
-        )
+        densities, products, _ = self._printed
+        lines = (f"{self.names[at]}: 1/{len(self.names)} × {densities[at]} = {products[at]}." for at in self._worked)
         return " ".join(lines) + (" The table has the rest." if len(self.names) > MOST_WORKED else "")
 
     def dividing(self) -> str:
-        parts, total = self._printed
+        _, parts, total = self._printed
         if self.is_far:
             quotients = (f"P({self.names[at]}|x) = {figure(self.posteriors[at])}" for at in self._worked)
             return f"Even tiny products have a ratio: {listed(quotients)}."
@@ -96,9 +99,8 @@ class Weighing:
         return f"the sum of the other posteriors: ε(x) = {added}{error}"
 
     def table(self, has_posteriors: bool, lit: tuple[int, ...] = ()) -> Table:
-        rows = tuple(
-            (name, f"1/{len(self.names)}", self._density(at), self._printed[0][at], figure(posterior) * has_posteriors)
-            for at, (name, posterior) in enumerate(zip(self.names, self.posteriors, strict=True))
-        )
+        priors = [f"1/{len(self.names)}"] * len(self.names)
+        posteriors = (figure(posterior) if has_posteriors else "" for posterior in self.posteriors)
+        rows = tuple(zip(self.names, priors, self._printed.densities, self._printed.products, posteriors, strict=True))
         header = ("Class", "Prior", "Density", "Product", "Posterior")
         return Table("At the query", header, rows, lit, weight=min(0.22 + 0.08 * len(rows), 1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import ceil, floor, log10
 
 import numpy as np
 
@@ -21,6 +22,7 @@ NAMES, ANGLES, ROLES = "XY", "θφ", (Role.CANDIDATE, Role.BEST)
 ARC_RADII = (2.6, 4.8)
 SHORTEST = 0.15
 """Of a dragged arrow, as a share of the radius."""
+GIVENS = np.array([("c", "−s"), ("s", "c")])
 ORIGIN = np.zeros(2)
 
 
@@ -32,6 +34,12 @@ def clear_arrows(rng: np.random.Generator) -> Array:
             return np.round([4.6 * towards(theta), 3.4 * towards(phi)], 1)
 
 
+def _reach(longest: float) -> float:
+    """The length that the circle stands for. It is 5 for all everyday vectors, and so holds still during a drag."""
+    reach = 5 * 10.0 ** ceil(log10(longest / 5.1))
+    return next(each for each in (reach / 5, reach / 2.5, reach) if each == reach or max(5, longest / 1.02) <= each)
+
+
 class Arrows:
     def __init__(self, vectors: Array, with_vector: Callable[[int, Array], Configurable]) -> None:
         self.vectors, self.with_vector = vectors, with_vector
@@ -39,9 +47,8 @@ class Arrows:
         self.degrees = np.degrees(self.angles).round(2) + 0.0
         self.reductions = [reduction(vector, "pairwise") for vector in vectors]
         self.matrix = self.reductions[1].T @ self.reductions[0]
-        # The scale goes by powers of ten, so that it holds still while an arrow is dragged.
-        self.power = int(np.ceil(np.log10(self.lengths.max() / 5.1)))
-        self.scale = RADIUS / (5 * 10.0**self.power)
+        self.reach = _reach(self.lengths.max())
+        self.scale = RADIUS / self.reach
         self.tips = self.scale * vectors
 
     def phase(self) -> Phase:
@@ -50,7 +57,7 @@ class Arrows:
 
     def _move(self, which: int, to: Array) -> Configurable:
         tip = np.clip(np.hypot(*to), SHORTEST * RADIUS, RADIUS) * towards(angle_of(to))
-        return self.with_vector(which, np.round(tip / self.scale, 1 - self.power))
+        return self.with_vector(which, np.round(tip / self.scale, 1 - floor(log10(self.reach / 2.5))))
 
     def _vector(self, which: int, is_left_behind: bool = False) -> list[Mark]:
         tip, role, angle = self.tips[which], ROLES[which], self.angles[which]
@@ -89,6 +96,8 @@ class Arrows:
             if step >= 2 + which:
                 matrix = Bracketed(self.reductions[which], role=role)
                 marks += equation([f"M{name.lower()} =", matrix], TEXT_LEFT, 1.9 - 4.2 * which)
+        if step in (2, 3):
+            marks += equation(["using", Bracketed(GIVENS, written=str)], TEXT_LEFT, -9.7)
         if step >= 4:
             marks.append(label((TEXT_LEFT + 1.0, -7), "M = Myᵀ·Mx", align="left"))
             marks += equation(["   =", Bracketed(self.matrix, role=Role.ACTIVE)], TEXT_LEFT, -9.7)
@@ -100,10 +109,10 @@ class Arrows:
             turn = map(exact, self.reductions[which][:, 0]) if step >= 2 + which else ("", "")
             columns.append([*map(exact, vector), exact(self.lengths[which]), *turn])
         names = ("a", "b", "r = √(a² + b²)", "c = a/r", "s = −b/r")
-        return Table("The matrix is [c, −s; s, c]", ("", *NAMES), tuple(zip(names, *columns, strict=True)))
+        return Table("The working", ("", *NAMES), tuple(zip(names, *columns, strict=True)))
 
     def _frame(self, caption: str, step: int, title: str, marks: list[Mark]) -> Frame:
-        unit = label((RADIUS + 0.3, -1.1), figure(RADIUS / self.scale), Role.PRUNED, 0.85, "left")
+        unit = label((RADIUS + 0.3, -1.1), figure(self.reach), Role.PRUNED, 0.85, "left")
         everything = (*axes(RADIUS, (0, 1)), unit, *marks, *self._written(step))
         chart = Chart(title, everything, EXTENT, equal_scale=True, in_ems=True, handles=Handles(self.tips, self._move))
         return Frame(caption, code=CODE, line=max(step - 1, 0), board=(chart,), panels=(self._table(step),))

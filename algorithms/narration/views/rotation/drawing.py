@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,14 +72,14 @@ class Bracketed:
     role: Role = Role.PLAIN
     lit: tuple[int, ...] = ()
     """Rows."""
-    written: Callable[[float], str] = exact
+    written: Callable[[Any], str] = exact
 
     def marks(self, left: float, middle: float) -> tuple[list[Mark], float]:
         """Also gives where it ends on the right."""
         values = self.values.reshape(len(self.values), -1)
         texts = np.array(list(map(self.written, values.ravel())))
         rows, columns = values.shape
-        pitch = LETTER * max(*map(len, texts), 5 if columns > 1 else 3) + 0.7
+        pitch = LETTER * max(*map(len, texts), 5 if columns > 1 else 3) + 0.8
         right, top, bottom = left + columns * pitch + 0.6, middle + rows * ROW / 2, middle - rows * ROW / 2
         ys = top - ROW * (np.arange(rows) + 0.5)
         places = pairs(left + 0.3 + pitch * (np.arange(columns) + 0.5), ys[:, None]).reshape(-1, 2)

@@ -62,7 +62,7 @@ def _histogram(title: str, axis: str, values: Array, low: float, high: float) ->
 def _arccosines(size: int, spread: Spread) -> Frame:
     caption = f"Now build {DRAWS:,} matrices from Gaussian X and Y, and take arccos M₀₀ of each. "
     if size == 2:
-        caption += "It is the size of the turn. The histogram is flat, like that of scipy's uniform rotations."
+        caption += "It is the size of the turn. Apart from chance, the histogram is flat, like scipy's."
     else:
         caption += (
             f"For N = {size}, even scipy's uniform rotations give a hill, so compare with the grey bars. "

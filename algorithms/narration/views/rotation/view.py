@@ -89,7 +89,7 @@ class RotationView(View):
         return view
 
     def with_vector(self, which: int, vector: Array) -> Self:
-        text = _text(vector) if np.abs(vector).max() >= SMALLEST else ""
+        text = _text(vector.clip(-LARGEST, LARGEST)) if np.abs(vector).max() >= SMALLEST else ""
         return replace(self, y=text) if which else replace(self, x=text)
 
     def steps(self, subject: Subject) -> Work[None]:
