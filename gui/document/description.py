@@ -15,7 +15,7 @@ from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
 
 from .fields import Fields, field, numbers, optional, require, texts
-from .model import MAX_PIPELINES, MODES, Document, Lesson
+from .model import MAX_PIPELINES, MODES, Document
 from .overlays import Overlays
 from .viewpoint import Viewpoint
 
@@ -24,7 +24,6 @@ def describe(document: Document, viewpoint: Viewpoint) -> Fields:
     """Points stay as Datasets, which the writer spells out a few at a time."""
     data = document.all_data
     fields: Fields = {
-        "lesson": document.lesson and asdict(document.lesson),
         "classes": [{"name": name, "style": style} for name, style in zip(data.classes, document.styles, strict=True)],
         "axes": data.features,
         "plane": _describe_plane(document),
@@ -58,9 +57,6 @@ def read(fields: Fields) -> tuple[Document, Viewpoint]:
     require(0 <= active < len(pipelines) <= MAX_PIPELINES, "pipelines")
     require(mode in MODES and (mode != "compare" or len(pipelines) > 1), "mode")
     views = [parse(text, VIEWS, "view") for text in (*VIEWS, *texts(fields.get("views"), "views"))]
-    lesson = None
-    if (words := optional(fields, "lesson", dict)) is not None:
-        lesson = Lesson(*texts([field(words, key, str) for key in ("title", "watch", "attempt")], "lesson"))
     query = None if fields.get("query") is None else numbers(fields["query"], "query", (len(data.features),))
     edited = numbers(fields.get("edited_rows", []), "edited_rows")
     require(edited.ndim == 1 and np.isin(edited, np.arange(len(data))).all(), "edited_rows")
@@ -73,9 +69,8 @@ def read(fields: Fields) -> tuple[Document, Viewpoint]:
         mode=mode,
         views={view.name: view for view in views},
         shade_disagreement=field(fields, "shade_disagreement", bool),
-        lesson=lesson,
         overlays=_overlays(optional(fields, "overlays", dict) or {}),
-        has_own_points=data.sample is None and lesson is None,
+        has_own_points=data.sample is None,
     )
     document = document.with_query(query).with_edited_rows(np.unique(edited).astype(np.intp))
     return _on_plane(document, field(fields, "plane", dict)), _viewpoint(field(fields, "viewpoint", dict))
@@ -98,9 +93,17 @@ def _data(fields: Fields) -> tuple[Dataset, tuple[int, ...]]:
 
 def _dataset(fields: Fields, key: str, classes: tuple[str, ...], features: tuple[str, ...], **more: Any) -> Dataset:
     count = len(features)
+    if isinstance(shared := fields.get(key), Dataset):  # another part of the file has these points
+        require(len(shared.features) == count and shared.labels.max(initial=-1) < len(classes), key)
+        same = Dataset(shared.points, shared.labels, classes, features, **more)
+        return shared if _trappings(same) == _trappings(shared) else same
     rows = numbers(field(fields, key, list) or np.empty((0, count + 1)), key)
     require(rows.shape[1:] == (count + 1,) and np.isin(rows[:, -1], range(len(classes))).all(), key)
     return Dataset(as_points(rows[:, :-1], "point", count), rows[:, -1].astype(np.intp), classes, features, **more)
+
+
+def _trappings(data: Dataset) -> tuple[object, ...]:
+    return data.classes, data.features, data.sample, data.test
 
 
 def _on_plane(document: Document, fields: Fields) -> Document:

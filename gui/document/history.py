@@ -60,7 +60,9 @@ class History:
     def _bytes(self) -> int:
         """An array that several documents share counts once."""
         sizes = {}
-        for data in {each for entry in self._past for each in (entry.document.data, entry.document.all_data)}:
+        documents = {entry.document for entry in self._past}
+        documents |= {scene.document for each in documents if each.lesson for scene in each.lesson.scenes}
+        for data in {each for document in documents for each in (document.data, document.all_data)}:
             arrays = [data.points, data.labels]
             if data.test is not None:
                 arrays += [data.test.points, data.test.labels]

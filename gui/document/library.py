@@ -19,4 +19,7 @@ def document_of(model: Model) -> Document:
 def without_foreign_stages(document: Document) -> Document:
     """All of it that a file can hold."""
     kept = ([stage for stage in pipeline if not isinstance(stage, Foreign)] for pipeline in document.pipelines)
+    if lesson := document.lesson:
+        scenes = tuple(replace(scene, document=without_foreign_stages(scene.document)) for scene in lesson.scenes)
+        document = replace(document, lesson=replace(lesson, scenes=scenes))
     return replace(document, pipelines=tuple(map(as_pipeline, kept)))

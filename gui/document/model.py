@@ -22,6 +22,7 @@ from algorithms.registry import VIEWS
 
 from .columns import Whole, in_order_of, only, query_among
 from .overlays import Overlays
+from .viewpoint import Viewpoint
 
 MODES = ("steps", "compare", *VIEWS)
 MAX_PIPELINES = 4
@@ -42,10 +43,26 @@ def _tidy(name: str) -> str:
 
 
 @dataclass(frozen=True)
+class LessonScene:
+    document: "Document"
+    """It has no lesson of its own."""
+    viewpoint: Viewpoint
+    """Its step is where the scene starts."""
+    text: str = ""
+    """A blank line parts paragraphs, and $…$ marks a formula: see formulas.py."""
+    title: str = ""
+    controls: tuple[str, ...] = ()
+    """The parameters that stay in sight while presenting, such as "knn.k" or "sample.size"."""
+    pace: str = "every-step"
+    """How a clicker goes through it: one of lessons.PACES."""
+    until: int | None = None
+    """The step where it ends. None is the last."""
+
+
+@dataclass(frozen=True)
 class Lesson:
     title: str
-    watch: str
-    attempt: str
+    scenes: tuple[LessonScene, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +79,8 @@ class Document:
     views: dict[str, View] = field(default_factory=lambda: {name: kind() for name, kind in VIEWS.items()})
     shade_disagreement: bool = False
     lesson: Lesson | None = None
+    scene: int = 0
+    """Which of the lesson's scenes is open. The rest of the document is that scene, and what has been tried in it."""
     origin: object = field(default_factory=object)
     """The same through all the edits of one set of points."""
     axes: tuple[int, int] | None = (0, 1)
@@ -175,17 +194,17 @@ class Document:
         return replace(self, query=query)
 
     def with_data(self, data: Dataset) -> "Document":
-        """Other points altogether. The lesson was about the old ones. A query left far behind moves among the new."""
+        """Other points altogether. A query left far behind moves among the new."""
         changed = self.with_points_of(Document.of(data, self.standardise))
         return changed.with_query(query_among(data, self.all_query) if self.all_query else None)
 
     def with_points_of(self, other: "Document") -> "Document":
         """Another document's points and all that goes with them, under these settings."""
-        kept = "data styles query lesson origin axes components whole has_own_points edited_rows"
+        kept = "data styles query origin axes components whole has_own_points edited_rows"
         return replace(self, **{name: getattr(other, name) for name in kept.split()})
 
     def resampled(self, sample: Sample) -> "Document":
-        """Draws the points afresh. The lesson stays, and so do the test points and the classes if they still fit."""
+        """Draws the points afresh. The test points and the classes stay if they still fit."""
         old, data = self.all_data, sample.dataset()
         has_same_features, has_same_classes = (
             len(data.features) == len(old.features),
@@ -196,7 +215,7 @@ class Document:
         )
         if has_same_features and has_same_classes:
             return self._holding(data, origin=object(), has_own_points=False, edited_rows=NO_ROWS, components=None)
-        changed = replace(self.with_data(data), lesson=self.lesson)
+        changed = self.with_data(data)
         if self.all_query and has_same_classes:
             changed = changed.with_query([*self.all_query, *data.mean[len(old.features) :]][: len(data.features)])
         return replace(changed, styles=self.styles) if has_same_classes else changed

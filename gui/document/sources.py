@@ -90,6 +90,6 @@ def _with_features(opened: Opened, options: TableOptions) -> Opened:
     if chosen == list(range(len(names))) and not document.whole:
         return opened
     narrow = Document.of(only(document.all_data, chosen), document.standardise)
-    narrow = replace(narrow, styles=document.styles, lesson=document.lesson)
+    narrow = replace(narrow, styles=document.styles)
     query = document.all_query and [document.all_query[place] for place in chosen]
     return Opened(document.with_points_of(narrow).with_query(query))

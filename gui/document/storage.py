@@ -10,8 +10,8 @@ from algorithms.errors import InputError
 from algorithms.work import Progress, Work
 
 from .atomic import replacing
-from .description import describe, read
 from .fields import Fields, require
+from .lesson_description import describe_with_lesson, read_with_lesson
 from .model import Document
 from .viewpoint import Viewpoint
 
@@ -31,9 +31,9 @@ def _rows_text(data: Dataset, indent: str) -> Work[str]:
 
 
 def _holds_points(value: object) -> bool:
-    if isinstance(value, dict | list):
-        return any(map(_holds_points, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, Dataset)
+    if isinstance(value, dict):
+        return "points" in value or any(map(_holds_points, value.values()))
+    return isinstance(value, list) and any(map(_holds_points, value))
 
 
 def _text(value: object, indent: str = "") -> Work[str]:
@@ -56,7 +56,7 @@ def digest(content: bytes) -> bytes:
 
 def save(document: Document, viewpoint: Viewpoint, path: Path) -> Work[bytes]:
     """Returns the digest of what it wrote."""
-    text = yield from _text({"format": FORMAT, "version": VERSION} | describe(document, viewpoint))
+    text = yield from _text({"format": FORMAT, "version": VERSION} | describe_with_lesson(document, viewpoint))
     content = f"{text}\n".encode()
     with replacing(path) as draft:
         draft.write_bytes(content)
@@ -93,6 +93,6 @@ def load(content: bytes) -> tuple[Document, Viewpoint]:
         require(type(version) is int and version > 0, "version")
         for older in range(version, VERSION):
             fields = MIGRATIONS[older](fields)
-        return read(fields)
+        return read_with_lesson(fields)
     except InputError as error:
         raise InputError(f"the document is damaged: {error}") from None

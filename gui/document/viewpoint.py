@@ -1,13 +1,13 @@
 """How a document is being looked at. This is saved, but is not part of undo."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from algorithms.arrays import Array
+from algorithms.data.slice import Slice
 from algorithms.geometry import Extent, Scale, extent_around, inside
-
-from .model import Document
 
 MOST_SQUASH = 10
 FARTHEST = 1e110
@@ -24,7 +24,20 @@ class Viewpoint:
     numbered: bool = False
 
 
-def fitted(document: Document) -> Viewpoint:
+class Placed(Protocol):
+    """As much of a Document as decides where to look. A Document's scenes hold Viewpoints, so it is not named here."""
+
+    @property
+    def places(self) -> Array: ...
+    @property
+    def plane(self) -> Slice: ...
+    @property
+    def query(self) -> tuple[float, ...] | None: ...
+    @property
+    def standardise(self) -> bool: ...
+
+
+def fitted(document: Placed) -> Viewpoint:
     """Everything in view, with distances true to the eye unless that would squash the data to a line."""
     places, plane = document.places, document.plane
     extent = extent_around(places)

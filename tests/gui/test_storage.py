@@ -42,7 +42,10 @@ def test_a_version_1_document_opens_whole():
         ["annealed-tree:seed=9,trees=3"],
     ]
     assert (document.active, document.query, document.mode) == (1, (1, 0.5), "compare")
-    assert document.standardise and document.shade_disagreement and document.lesson.attempt == "move the star."
+    assert document.standardise and document.shade_disagreement
+    (scene,) = document.lesson.scenes
+    assert scene.text.endswith("\n\nTry this: move the star.") and scene.viewpoint == viewpoint
+    assert scene.document.data is data and scene.document.pipelines == document.pipelines
     assert (document.views["bayes"].ties, document.views["rotation"].dimensions) == ("random", 5)
     assert viewpoint == Viewpoint((-2, 4, -1, 5), 1.25, 3, numbered=True)
 

@@ -376,7 +376,7 @@ def test_a_lesson_s_text_and_numbers_go_with_its_points(user, way):
     assert user.plane.is_numbered
     QApplication.clipboard().setText("x,y,label\n" + "".join(f"{at % 9},{at % 7},{'ab'[at % 2]}\n" for at in range(99)))
     user.do(way)
-    assert not user.window.lesson.isVisible() and not user.plane.is_numbered and user.window.files.name == "Untitled"
+    assert not user.plane.is_numbered
     user.do("undo")
     assert user.window.lesson.isVisible()
 

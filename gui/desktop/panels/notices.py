@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from algorithms.words import listed
 
+from ...document.formulas import as_plain
 from ..look import Look
 from ..session import Message, Session
 from .widgets import column, icon_button, label, row, text_button
@@ -145,5 +146,6 @@ class LessonCard(QFrame):
         self.setVisible(lesson is not None and not self.look.is_presenting)
         if lesson:
             self.title.setText(lesson.title[:100])
-            self.watch.setText(_brief(lesson.watch))
-            self.attempt.setText(_brief(f"Try this: {lesson.attempt}"))
+            watch, _, attempt = as_plain(lesson.scenes[self.session.document.scene].text).partition("\n\n")
+            self.watch.setText(_brief(watch))
+            self.attempt.setText(_brief(attempt))

@@ -1,6 +1,5 @@
 """The confusion matrix, filled in fold by fold."""
 
-
 import numpy as np
 
 from ....arrays import Array, evenly

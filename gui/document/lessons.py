@@ -1,0 +1,113 @@
+"""A lesson is a sequence of scenes. The Document that holds it shows one of them, and is free to stray from it."""
+
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Any
+
+from algorithms.errors import InputError
+from algorithms.narration.timeline import Timeline
+from algorithms.parameters import Configurable
+
+from .model import Document, Lesson, LessonScene
+from .viewpoint import Viewpoint, fitted
+
+PACES = {"every-step": "Every step", "key-steps": "Key steps", "start-and-end": "Start and end only"}
+MOST_SCENES = 200
+MOST_CONTROLS = 2
+UNTITLED = "My lesson"
+
+
+def owners(document: Document) -> dict[str, Configurable]:
+    """Whatever has parameters that bear on what is shown, by the name that a scene's controls know it by."""
+    view, sample = document.views.get(document.mode), document.all_data.sample
+    stages = document.pipeline if view is None or view.is_about_the_pipeline else ()
+    found: dict[str, Configurable] = {each.name: each for each in (*stages, *([view] if view else []))}
+    return found | ({"sample": sample} if sample else {})
+
+
+def possible_controls(document: Document) -> list[str]:
+    return [f"{name}.{key}" for name, owner in owners(document).items() for key in owner.parameters()]
+
+
+def scene_of(
+    document: Document, text: str = "", viewpoint: Viewpoint | None = None, step: int | None = None, **more: Any
+) -> LessonScene:
+    """Without a viewpoint, everything is in view from `step`. `more` is for the other fields of a LessonScene."""
+    kept = replace(document, lesson=None, scene=0, has_own_points=False)
+    scene = LessonScene(kept, viewpoint or replace(fitted(document), step=step), text, **more)
+    possible = possible_controls(document)
+    if len(scene.controls) > MOST_CONTROLS or not set(scene.controls) <= set(possible):
+        raise InputError(
+            f"a scene's controls are at most two of {', '.join(possible) or 'none'}; got {scene.controls!r:.80}"
+        )
+    if scene.pace not in PACES:
+        raise InputError(f"a scene's pace is one of {', '.join(PACES)}; got {scene.pace!r:.40}")
+    return scene
+
+
+def lesson_of(title: str, scenes: Iterable[LessonScene]) -> tuple[Document, Viewpoint]:
+    """Open at its first scene, and ready for storage.save."""
+    lesson = _checked(Lesson(title, tuple(scenes)))
+    return at_scene(lesson, 0), lesson.scenes[0].viewpoint
+
+
+def scenes_of(document: Document, viewpoint: Viewpoint) -> tuple[LessonScene, ...]:
+    """A document with no lesson is one scene with no text."""
+    return document.lesson.scenes if document.lesson else (scene_of(document, viewpoint=viewpoint),)
+
+
+def stops(scene: LessonScene, timeline: Timeline) -> list[int]:
+    """The steps that the scene shows, in order. There is at least one."""
+    first, last = (
+        timeline.last if step is None else min(step, timeline.last) for step in (scene.viewpoint.step, scene.until)
+    )
+    if last <= first:
+        return [first]
+    if scene.pace == "every-step":
+        return list(range(first, last + 1))
+    return sorted({first, *(timeline.key_steps(first, last) if scene.pace == "key-steps" else ()), last})
+
+
+def _checked(lesson: Lesson) -> Lesson:
+    if not 0 < len(lesson.scenes) <= MOST_SCENES:
+        raise InputError(f"a lesson has from 1 to {MOST_SCENES} scenes")
+    return lesson
+
+
+def at_scene(lesson: Lesson, number: int) -> Document:
+    """The scene as its author left it. Scenes count from 0."""
+    return replace(lesson.scenes[number].document, lesson=lesson, scene=number)
+
+
+def open_scene(document: Document) -> LessonScene | None:
+    return document.lesson.scenes[document.scene] if document.lesson else None
+
+
+def _on_show(document: Document) -> list[object]:
+    aside = ("lesson", "scene", "origin", "has_own_points", "edited_rows", "data", "query", "whole", "components")
+    components = document.components if document.axes is None else None
+    return [
+        *(getattr(document, each.name) for each in fields(document) if each.name not in aside),
+        *(document.all_data, document.all_query, document.whole is None),
+        components and (components.centre.tolist(), components.vectors.tolist()),
+    ]
+
+
+def show_the_same(one: Document, other: Document) -> bool:
+    """Whether they differ in nothing but their lessons."""
+    return _on_show(one) == _on_show(other)
+
+
+def has_strayed(document: Document) -> bool:
+    scene = open_scene(document)
+    return scene is not None and not show_the_same(document, scene.document)
+
+
+def with_scenes(document: Document, scenes: Iterable[LessonScene], number: int) -> Document:
+    """What is on show stays as it is."""
+    lesson = Lesson(document.lesson.title if document.lesson else UNTITLED, tuple(scenes))
+    return replace(document, lesson=_checked(lesson), scene=number)
+
+
+def without_lesson(document: Document) -> Document:
+    return replace(document, lesson=None, scene=0)
