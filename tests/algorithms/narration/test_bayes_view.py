@@ -74,6 +74,8 @@ def test_equal_posteriors_and_a_far_query_are_told_as_they_are():
     assert "A and B are equal" in level[3].caption and level[1].question is None
     far = rule(G2, (0.5, 1e90))
     assert "almost 0" in far[1].caption and "P(A|x) = 0.2689" in far[2].caption
+    narrow = rule(TwoGaussians(noise=0.05).dataset(), (0.9, 0.0))[2]
+    assert column(narrow, "Posterior").tolist() == [0, 1] and check(narrow.caption) == 3
 
 
 @pytest.mark.parametrize("data", KNOWN[:4], ids=lambda data: data.sample.name)

@@ -30,7 +30,7 @@ class Rule:
         self.at = usual_query(truth) if query is None else plane.project(np.array(query))
         self.query = plane.lift(self.at) if query is None else np.array(query)
         self.names = tuple(map(class_name, data.classes[: truth.classes]))
-        self.weighing = Weighing(self.names, np.exp(truth.log_densities(self.at)), truth.posteriors(self.at))
+        self.weighing = Weighing.of(self.names, truth.log_densities(self.at), truth.posteriors(self.at))
         left, right, _, _ = extent_around(np.vstack([plane.project(data.points), self.at]))
         ticks = truth.ticks(0)
         self.xs = np.unique([*np.linspace(left, right, 200), *ticks[(left < ticks) & (ticks < right)], self.at[0]])

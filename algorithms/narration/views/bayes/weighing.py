@@ -28,6 +28,12 @@ class Weighing:
     densities: Array
     posteriors: Array
 
+    @staticmethod
+    def of(names: tuple[str, ...], log_densities: Array, posteriors: Array) -> "Weighing":
+        """A tiny share counts as 0, since its density may be too small for a float to hold."""
+        counts = posteriors > TINY
+        return Weighing(names, np.exp(log_densities) * counts, posteriors * counts)
+
     @property
     def is_far(self) -> bool:
         """Whether the densities are too small to work with. The posteriors are still known."""
@@ -67,7 +73,6 @@ class Weighing:
                 figure(value_of(products[at]) / value_of(total)) == figure(self.posteriors[at])
                 and isclose(value_of(densities[at]), self.densities[at], rel_tol=1e-4)
                 for at in self._worked
-                if self.posteriors[at] > TINY
             ):
                 break
         return Printed(densities, products, total)

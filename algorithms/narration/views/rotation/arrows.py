@@ -17,7 +17,7 @@ from .drawing import Bracketed, angle_of, arc, arrow, axes, equation, exact, lab
 from .givens import CODE, WHICH_PRODUCT, bracketed, working
 
 RADIUS, TEXT_LEFT = 12.0, 17.2
-EXTENT = (-14.0, 34.0, -14.0, 14.5)
+EXTENT = (-14.0, 34.6, -14.0, 14.5)
 NAMES, ANGLES, ROLES = "XY", "θφ", (Role.CANDIDATE, Role.BEST)
 ARC_RADII = (2.6, 4.8)
 SHORTEST = 0.15
