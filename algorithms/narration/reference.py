@@ -44,9 +44,9 @@ class ReferenceNarrator(Narrator[Estimate]):
     @cached_property
     def _code(self) -> tuple[str, ...]:
         """The same in Python. The last two lines are the two steps."""
-        making = wrap(
-            " ".join(f"model = {self.record.estimator!r}".split()), CODE_WIDTH, subsequent_indent="    ", max_lines=8
-        )
+        name, _, settings = " ".join(repr(self.record.estimator).split()).partition("(")
+        lines = wrap(settings, CODE_WIDTH, initial_indent="    ", subsequent_indent="    ", max_lines=6)
+        making = [f"model = {name}()"] if settings == ")" else [f"model = {name}(", *lines]
         return (*making, "model.fit(points, labels)", "model.predict([q])")
 
     def _frame(self, caption: str, line: int, panels: tuple[Table, ...] = ()) -> Frame:

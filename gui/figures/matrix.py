@@ -60,8 +60,9 @@ class MatrixLayout(NamedTuple):
         for row, name in enumerate(downs):
             labels.append(Label(name, left - (size * ems_in(name) / 2 + 0.5) * em, top + (row + 0.5) * down, size))
         for column, name in enumerate(acrosses):
-            above = (size * ems_in(name) / 2 + 0.4 if is_upright else 0.9) * em
-            labels.append(Label(name, left + (column + 0.5) * across, top - above, size, is_upright))
+            is_turned = is_upright and size * ems_in(name) * em > across
+            above = (size * ems_in(name) / 2 + 0.4 if is_turned else 0.9) * em
+            labels.append(Label(name, left + (column + 0.5) * across, top - above, size, is_turned))
 
         cells = {at: (left + at[1] * across, top + at[0] * down, across, down) for at in np.ndindex(rows, columns)}
         longest = max(ems_in(count) for row in matrix.rows for count in row[1:])

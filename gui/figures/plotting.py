@@ -78,7 +78,7 @@ def _draw_on(axes: Axes, outcome: Outcome, step: int) -> Figure:
         handles = [pen.points(np.zeros(2), style, Presence.SOLID, 4.5) for style in document.styles]
         names = [shortened(name, 20) for name in (*data.classes, *found.swatches)]
         swatches, parts = map(pen.swatch, found.swatches.values()), {tuple: HandlerTuple(ndivide=None, pad=0)}
-        axes.legend([*handles, *swatches], names, loc="upper right", fontsize="small", handler_map=parts)
+        axes.legend([*handles, *swatches], names, loc="best", fontsize="small", handler_map=parts)
     axes.set(xlim=extent[:2], ylim=extent[2:])
     if viewpoint.aspect:
         axes.set_aspect(1 / viewpoint.aspect)

@@ -36,6 +36,7 @@ PEERS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:scipy.optimize:DeprecationWarning")  # from an old peer beside a new scipy
 @pytest.mark.parametrize("settings", PEERS)
 @pytest.mark.parametrize("standardise", [False, True])
 def test_it_answers_as_scikit_learn_does(settings, standardise, monkeypatch):

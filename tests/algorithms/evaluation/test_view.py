@@ -76,7 +76,7 @@ def test_the_folds_add_up_to_the_matrix():
     frames = [drain(timeline.full_frame(step)) for step in range(4)]
     totals = [sum(int(cell) for row in frame.panels[0].rows for cell in row[1:]) for frame in frames]
     assert totals == [30, 60, 90, 90]
-    assert (sum(frame.focus for frame in frames[:3]) == 1).all()
+    assert (sum(~frame.focus for frame in frames[:3]) == 1).all()
 
 
 def test_test_points_of_an_unknown_class_get_a_row():

@@ -38,13 +38,16 @@ class Confusion:
         is_held_out = self.fold_of == fold
         own = result.only(is_held_out)
         score = own.score
-        others = counted(len(self.data) - score.points, "faded point")
         rejected = f", {score.rejected:,} rejected" if score.rejected else ""
         return Frame(
-            f"Fold {fold + 1:,} of {self.folds:,}: fit the pipeline to the {others}, "
-            f"then classify the other {score.points:,}. Result: {score.errors:,} wrong{rejected}.",
-            marks=self._misses(own),
-            focus=is_held_out,
+            f"Fold {fold + 1:,} of {self.folds:,}: set {counted(score.points, 'point')} aside, fit the pipeline to the "
+            f"other {len(self.data) - score.points:,}, then classify those set aside. "
+            f"Result: {score.errors:,} wrong{rejected}.",
+            marks=(
+                rings(self._places(own, own.answers == own.truth), Role.BEST, "right when held out", 1.6),
+                *self._misses(own),
+            ),
+            focus=~is_held_out,
             panels=(self._matrix(result.only(self.fold_of <= fold), f", after fold {fold + 1:,}"),),
         )
 

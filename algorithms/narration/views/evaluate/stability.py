@@ -96,10 +96,11 @@ class Stability:
         if (refits := self.refits.value) is None:
             return self._waiting()
         mean = float(np.mean([each.disagreement for each in refits]))
+        role = Role.PRUNED if len(self.data) <= MOST_DRAWN else Role.CANDIDATE  # a crowd would hide faint lines
         return self.trial.frame(
             f"The boundaries from {counted(SAMPLES, self.kind)}. Where they spread out, the answer depends on luck. "
             f"On average, a sample's model and yours disagree on {percent(mean)} of your points.",
-            marks=tuple(Lines(each.boundary, Role.PRUNED, name=f"boundary from a {self.kind}") for each in refits),
+            marks=tuple(Lines(each.boundary, role, name=f"boundary from a {self.kind}") for each in refits),
             panels=(self._chart(refits, SAMPLES, mean),),
         )
 

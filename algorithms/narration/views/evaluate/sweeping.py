@@ -12,7 +12,7 @@ from ....evaluation.scores import Score
 from ....evaluation.sweep import WIDE, Knob, Sweep, sweep
 from ....words import figure
 from ...charts import cursor, from_zero, level, pairs, series
-from ...frame import Areas, Chart, Dial, Frame, Lines, Mark, Role, rings
+from ...frame import Areas, Chart, Dial, Dots, Frame, Lines, Mark, Role, rings
 from ...timeline import Phase
 from .trial import Trial, rates, remembered
 
@@ -94,7 +94,8 @@ class Sweeping:
         training, wrong = (100 * np.array([each.error_rate for each in of]) for of in (curve.training, curve.unseen))
         missed = wrong + 100 * np.array([each.reject_rate for each in curve.unseen])
         marks: list[Mark] = [
-            *series(xs, training, Role.PRUNED, "training points"),
+            Lines(pairs(xs, training), Role.PRUNED, dashed=True, name="training points"),
+            Dots(pairs(xs, training), Role.PRUNED, size=0.5),
             *series(xs, wrong, Role.CANDIDATE, self.trial.measure),
         ]
         if (missed > wrong).any():
