@@ -223,7 +223,11 @@ class Question:
     answer: int
     _: KW_ONLY
     marks: tuple[Mark, ...] = ()
-    """What the question is about, giving nothing away."""
+    """What the question is about, giving nothing away. They take the place of the marks of the step before."""
+    focus: Array | None = None
+    """With its own marks: a mask over the original rows. The others are faded."""
+    givens: tuple[Table, ...] = ()
+    """The numbers that it is worked out from. They take the place of the tables and charts of the step before."""
     places: Array | None = None
     """Where each choice is on the plane, if it can be answered by clicking there."""
 
@@ -251,6 +255,12 @@ class Frame:
     shading: str = ""
     """What the backdrop's shades stand for, with the two ends of their scale."""
     question: Question | None = None
+    spoilers: tuple[str | Mark | Panel, ...] = ()
+    """The sentences of the caption, the marks and the panels that tell of later steps. Practice leaves them out."""
+    stand_ins: tuple[Panel, ...] = ()
+    """What Practice shows in place of those panels."""
+    is_about_regions: bool = False
+    """The step would say nothing without its regions, so Practice keeps them unless they answer a query."""
     close_up: Extent | None = None
     """Where the action is. A renderer shows it enlarged when it would be only a few pixels wide."""
     awaits: tuple[Later[Any], ...] = ()

@@ -35,6 +35,7 @@ def describe(document: Document, viewpoint: Viewpoint) -> Fields:
         "mode": document.mode,
         "views": [view.spec() for view in document.views.values()],
         "shade_disagreement": document.shade_disagreement,
+        "practice": document.practice,
         "overlays": asdict(document.overlays),
         "viewpoint": asdict(viewpoint),
         "test_classes": None if data.test is None else data.test.classes,
@@ -69,6 +70,7 @@ def read(fields: Fields) -> tuple[Document, Viewpoint]:
         mode=mode,
         views={view.name: view for view in views},
         shade_disagreement=field(fields, "shade_disagreement", bool),
+        practice=optional(fields, "practice", bool) or False,
         overlays=_overlays(optional(fields, "overlays", dict) or {}),
         has_own_points=data.sample is None,
     )

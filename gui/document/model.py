@@ -78,6 +78,7 @@ class Document:
     mode: str = "steps"
     views: dict[str, View] = field(default_factory=lambda: {name: kind() for name, kind in VIEWS.items()})
     shade_disagreement: bool = False
+    practice: bool = False
     lesson: Lesson | None = None
     scene: int = 0
     """Which of the lesson's scenes is open. The rest of the document is that scene, and what has been tried in it."""
