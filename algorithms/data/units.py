@@ -91,10 +91,10 @@ def _survey(points: Array) -> Array:
                 continue
             if places == -LONG or abs(value) * factor < 0.5:
                 places = min(-int(np.floor(np.log10(abs(value)))) - 1, 290)
-                factor = 10.0**places
+                factor = 10.0 ** min(places, 290)
             while places != LONG and snapped(value * factor, ROUNDING) != np.rint(value * factor):
                 places = places + 1 if abs(value) * factor < 10.0 ** (MOST_DIGITS - 1) and places < 290 else LONG
-                factor = 10.0**places
+                factor = 10.0 ** min(places, 290)
         found[0, feature], found[1, feature], found[2, feature] = low, high, places
     return found
 
