@@ -15,7 +15,7 @@ from ..stage import Predictor, Training
 from ..work import Progress, Work, drain
 from .forest import FittedTrees, Grown, TreeClassifier, centred
 from .growing import Share, leading, seedling, split_by_line
-from .hand_text import Test, feature_called, read_splits, read_test, word_for, write_splits
+from .hand_text import Test, read_splits, read_test, weights_of, word_for, write_splits
 
 DRAWN_DIGITS = 4
 """A drawn line is kept to so many digits of the points' extent."""
@@ -23,12 +23,14 @@ DRAWN_DIGITS = 4
 
 @dataclass(frozen=True, kw_only=True)
 class HandTree(TreeClassifier):
-    """You choose the splits, and each is compared with the best axis-parallel and the best oblique one."""
+    """You choose the splits. Each is compared with the best axis-parallel and the best oblique split."""
 
     name = "hand-tree"
     title = "Tree by hand"
     splits: str = text_field(
-        "Splits", "Such as x<=2.5;L:y<=1;LR:x+0.5*y<=3. A point that passes a test goes left; L and R lead to a node."
+        "Splits",
+        "The whole tree as text, such as x<=2.5;L:y<=1;LR:x+0.5*y<=3. A point that passes a test goes left. "
+        "LR is the node that you reach by going left and then right.",
     )
 
     def __post_init__(self) -> None:
@@ -42,6 +44,14 @@ class HandTree(TreeClassifier):
     def tests(self) -> dict[str, Test]:
         """By node. The one that was set last comes last."""
         return read_splits(self.splits)
+
+    @property
+    def nodes(self) -> list[str]:
+        """Level by level, which is how they are numbered."""
+        tests, ways = self.tests, [""]
+        for way in ways:
+            ways += (way + "L", way + "R") if way in tests else ()
+        return ways
 
     def with_split(self, node: str, test: str) -> "HandTree":
         """Splits a leaf, or changes a node's test and keeps the splits under it."""
@@ -89,21 +99,18 @@ class HandTree(TreeClassifier):
     def _fitted(self, training: Training) -> Work[FittedTrees]:
         training, tests, (count, features) = centred(training), self.tests, training.points.shape
         growth = seedling(training, np.arange(count)[None].copy(), np.zeros((len(tests), features)), len(tests))
-        ways = [""]
+        ways = self.nodes
         for node, way in enumerate(ways):
             if way in tests:
                 yield Progress(node / len(growth.parent))
                 split_by_line(growth, training.points, node, *_measured(tests[way], training))
-                ways += way + "L", way + "R"
         grown = Grown(Share(0, np.arange(count), np.arange(features), dict(enumerate(ways))), growth.trimmed())
         return FittedTrees(self, training, grown, [(grown.tree, grown.size)])
 
 
 def _measured(test: Test, training: Training) -> tuple[Array, float]:
     """A test as w·x ≤ t in the training's units."""
-    units, weights, threshold = training.units, np.zeros(len(training.data.features)), float(test.threshold)
-    for weight, word in zip(test.weights, test.features, strict=True):
-        weights[feature_called(word, training.data.features)] += float(weight)
+    units, weights, threshold = training.units, weights_of(test, training.data.features), float(test.threshold)
     if np.count_nonzero(weights) == 1 and weights.sum() == 1:
         return weights, units.measure(threshold * weights[None])[0, weights.argmax()]
     # The threshold allows for rounding, so that a point on the line on paper goes left.

@@ -8,6 +8,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from ..arrays import Array
 from ..data.dataset import MAX_COORDINATE
 from ..errors import InputError
 from ..words import listed
@@ -97,6 +100,14 @@ def feature_called(word: str, names: Sequence[str]) -> int:
         numbered = listed(f"{names[at]} (#{at + 1})" for at in matches)
         raise InputError(f"hand-tree: {word!r:.40} fits {numbered}; write more of the name, or its number")
     return matches[0]
+
+
+def weights_of(test: Test, names: Sequence[str]) -> Array:
+    """One for each feature."""
+    weights = np.zeros(len(names))
+    for weight, word in zip(test.weights, test.features, strict=True):
+        weights[feature_called(word, names)] += float(weight)
+    return weights
 
 
 def word_for(feature: int, names: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ from ...trees.hand import HandTree
 from ...trees.hand_text import feature_called, word_for
 from ...words import counted, figures_apart
 from ...work import Work, drain
-from ..frame import Frame, Lines, Question, Role, Table, rings
+from ..frame import Frame, Lines, Question, Role, Table, Texts, rings
 from ..later import Later
 from .rules import Rule
 from .scene import Scene
@@ -27,6 +27,12 @@ QUICK_VALUES, MOST_REMEMBERED, MOST_RINGED = 20_000, 64, 500
 SHORT_NAMES = {"Best axis-parallel": "Axis", "Best oblique": "Oblique", "Annealed oblique": "Annealed"}
 _remembered: dict[tuple[bytes, int, bool], Line] = {}
 """The best splits of some sets of points. Dragging a line makes a new model at every move, and changes none of them."""
+
+
+def _nearest_on(segments: Array, place: Array) -> Array:
+    starts, along = segments[:, 0], segments[:, 1] - segments[:, 0]
+    shares = np.einsum("sa,sa->s", place - starts, along) / np.maximum(np.square(along).sum(axis=1), 1e-300)
+    return starts + np.clip(shares, 0, 1)[:, None] * along
 
 
 class HandScene(Scene):
@@ -119,11 +125,14 @@ class HandNarrator(TreeNarrator[HandTree]):
             for name, role in zip(names, (Role.PLAIN, Role.REFERENCE), strict=True)
             if (line := found.get(name))
         )
+        if len(members := self.growth.members(node)):
+            feet = _nearest_on(self.scene.cells.splits(node), self.sketch.at(members).mean(axis=0))
+            frame = added(frame, Texts(feet, Role.BEST, texts=(f"{working.score_name} {scores[0]}",) * len(feet)))
         awaits = tuple(extra for rival in rivals for extra in rival.pending)
         remarks = [f"the {name.lower()} split has {score}" for name, score in zip(found, scores[1:], strict=True)]
         remark = f" Yours has a {working.score_name} of {scores[0]}" + "".join(f"; {each}" for each in remarks) + "."
         if len(found) == 2 and self._is_exact(node) and energies[0] <= energies[-1] + EQUAL:
-            remark += " No line does better than yours."
+            remark += " Yours is the best possible."
         return replace(added(frame, *marks, panels=[table]), awaits=awaits), remark
 
     def conclusion(self, node: int, frame: Frame) -> Frame:

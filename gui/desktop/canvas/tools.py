@@ -8,7 +8,10 @@ from PySide6.QtCore import QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
 
 from algorithms.arrays import Array
+from algorithms.errors import InputError
+from algorithms.narration.frame import Mark
 
+from ...document.hand_drawing import HandDrawing, hand_tree_of
 from ...document.model import Document
 from ...figures.graph_paper import snapped
 from ..look import Look
@@ -16,6 +19,7 @@ from ..player import Player
 from ..session import Session
 from .marks import Lens
 from .plane import Plane
+from .split_tool import HOW_TO_SPLIT, Grip, guides
 
 TOOLS = {
     "add": "Click to add a point of the current class. Drag to pan, or to move the query.",
@@ -23,6 +27,7 @@ TOOLS = {
     "move": "Drag a point or the query. Drag elsewhere to pan.",
     "erase": "Click or drag to erase points.",
     "query": "Click or drag to place the point to classify.",
+    "split": f"For a tree by hand. {HOW_TO_SPLIT}",
 }
 POINT, GRIP, ERASER, BRUSH, WOBBLE = 7, 12, 14, 28, 4
 """Radii in pixels."""
@@ -50,6 +55,7 @@ class Gesture:
 class Tools(QObject):
     changed = Signal()
     picked = Signal(int)
+    node_changed = Signal()
 
     def __init__(self, session: Session, player: Player, look: Look) -> None:
         super().__init__(session)
@@ -62,6 +68,50 @@ class Tools(QObject):
         self._sprayer = QTimer(self, interval=SPRAY_MS)
         self._sprayer.timeout.connect(self._spray)
         look.changed.connect(self.release)
+        self.can_split = False
+        self._tool_before, self._node = self.tool, ""
+        session.document_changed.connect(self._offer_split)
+        self._offer_split()
+
+    def _offer_split(self) -> None:
+        """The Split tool comes and goes with the tree by hand."""
+        document = self.session.document
+        if self.can_split != (can_split := hand_tree_of(document) is not None):
+            self.can_split = can_split
+            if can_split:
+                self._tool_before = self.tool
+                self.choose("split" if len(document.data) else self.tool)
+            else:
+                self.choose(self._tool_before if self.tool == "split" else self.tool)
+
+    @property
+    def node(self) -> str:
+        """The chosen node of the tree by hand; or, if that is gone, its nearest ancestor."""
+        tree, node = hand_tree_of(self.session.document), self._node
+        tests = tree.tests if tree else {}
+        while node and node[:-1] not in tests:
+            node = node[:-1]
+        return node
+
+    def choose_node(self, node: str) -> None:
+        self._node = node
+        self.node_changed.emit()
+
+    def _drawing(self, plane: Plane) -> HandDrawing | None:
+        """What the Split tool acts on. Of several planes, only the active one has the player's frame."""
+        document = self.session.document
+        tree = hand_tree_of(document) if self.tool == "split" and not self.look.is_presenting else None
+        return HandDrawing(document, tree) if tree and plane.shown.frame is self.player.frame else None
+
+    def guides(self, plane: Plane, pointer: QPointF | None) -> tuple[Mark, ...]:
+        """What the Split tool holds, or would take hold of."""
+        if (drawing := self._drawing(plane)) is None:
+            return ()
+        try:
+            node = self.node if pointer is None or self._gesture else Grip.at(drawing, plane.lens, pointer).node
+            return guides(drawing, node, plane.lens)
+        except InputError:  # the hint over the plane names the feature that is missing
+            return ()
 
     @property
     def label(self) -> int:
@@ -75,7 +125,7 @@ class Tools(QObject):
             self.changed.emit()
 
     def choose(self, tool: str) -> None:
-        self.tool = tool
+        self.tool = tool if tool != "split" or self.can_split else self.tool
         self.release()
         self.changed.emit()
 
@@ -111,7 +161,7 @@ class Tools(QObject):
             # A place in the rotated frame is not where it would be in the user's axes.
             self.player.go(self.player.timeline.last)
             return
-        if self.tool == "query" or (holds_query and self.tool in ("add", "move")):
+        if self.tool == "query" or (holds_query and self.tool in ("add", "move", "split")):
             gesture.on_drag = self._move_query
             chooses_points = self.tool == "query" and not (holds_query or document.plane.is_everything)
             if chooses_points and len(rows := row_near(document.places, plane.lens, at, POINT)):
@@ -124,11 +174,13 @@ class Tools(QObject):
                 "move a point", lambda old: old.moving(rows[0], self._place(to + grip))
             )
             self.picked.emit(int(rows[0]))
+        elif drawing := self._drawing(plane):
+            self._take_split(gesture, drawing)
         if self.tool == "add":
             gesture.on_click = lambda: self._edit(
                 "add a point", lambda old: old.adding(old.plane.lift(self._place(at)), self.label)
             )
-        elif self.tool != "move":
+        elif self.tool not in ("move", "split"):
             gesture.on_drag = {"brush": lambda _: self._spray(), "erase": self._erase}.get(self.tool, gesture.on_drag)
             gesture.is_drag = True
             if self.tool == "brush":
@@ -165,6 +217,22 @@ class Tools(QObject):
             return snapped(lens.to_data(at), steps)
         digits = np.ceil(-np.log10(lens.pixel / 2)).astype(int).tolist()
         return np.array(list(map(round, lens.to_data(at).tolist(), digits))) + 0.0
+
+    def _take_split(self, gesture: Gesture, drawing: HandDrawing) -> None:
+        def follow(to: QPointF) -> None:
+            test = grip.test(to, gesture.plane.grid_steps if drawing.document.overlays.snap else None)
+            tree = hand_tree_of(self.session.document)
+            if test and tree and str(test) != str(tree.tests.get(grip.node)):
+                text = "move a split" if grip.node in drawing.lines else "draw a split"
+                self._edit(text, lambda _: drawing.with_split(grip.node, test))
+
+        try:
+            grip = Grip.at(drawing, gesture.plane.lens, gesture.start)
+        except InputError as error:
+            self.session.report(error)
+            return
+        gesture.on_drag = follow
+        self.choose_node(grip.node)
 
     def _move_query(self, to: QPointF) -> None:
         self._edit("move the query", lambda old: old.with_query(old.plane.lift(self._place(to))))

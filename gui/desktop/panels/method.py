@@ -14,15 +14,17 @@ from algorithms.stage import Classifier, Reducer, Stage
 
 from ...document.model import MAX_PIPELINES, Document
 from ...document.outcome import subject_of
+from ..canvas.tools import Tools
 from ..look import Look
 from ..session import Session
 from .form import Form
+from .splits import SplitForm
 from .view_settings import ViewSettings
 from .widgets import Choice, column, icon_button, label, named, row
 
 
 class MethodPanel(QWidget):
-    def __init__(self, session: Session, look: Look) -> None:
+    def __init__(self, session: Session, look: Look, tools: Tools) -> None:
         super().__init__()
         self.session = session
         self.selected = -1
@@ -90,9 +92,11 @@ class MethodPanel(QWidget):
         self.view = ViewSettings()
         self.view.form.changed.connect(self._change)
         self.view.form.refused.connect(session.report)
-        parts = self.view, self.comparing, self.pipeline_box, self.summary, self.form
+        self.splits = SplitForm(session, tools)
+        parts = self.view, self.comparing, self.pipeline_box, self.summary, self.splits, self.form
         self.setLayout(column(*parts, None, margin=10, gap=8))
         session.document_changed.connect(self._refresh)
+        self.splits.refresh()
         self._refresh()
 
     @property

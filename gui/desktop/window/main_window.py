@@ -108,7 +108,7 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         session, look = self.session, self.look
-        self.method, self.points = MethodPanel(session, look), DataPanel(session, look, self.tools)
+        self.method, self.points = MethodPanel(session, look, self.tools), DataPanel(session, look, self.tools)
         self.points.selection_changed.connect(self.workspace.select)
         self.results, self.lesson = ResultsPanel(session, look), LessonCard(session, look)
         self.tabs = QTabWidget()

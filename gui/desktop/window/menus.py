@@ -90,8 +90,15 @@ def tools_section(menu: QMenu, actions: Actions, session: Session, tools: Tools,
     add, group = partial(actions.add, menu), QActionGroup(menu)
     menu.addSeparator()
     for tool, tip in TOOLS.items():
-        add(tool, tool.capitalize(), partial(tools.choose, tool), tool[0].upper(), tip, icon=True, group=group)
-    actions[tools.tool].setChecked(True)
+        key = "D" if tool == "split" else tool[0].upper()
+        add(tool, tool.capitalize(), partial(tools.choose, tool), key, tip, icon=True, group=group)
+
+    def show_tool() -> None:
+        actions["split"].setVisible(tools.can_split)
+        actions[tools.tool].setChecked(True)
+
+    tools.changed.connect(show_tool)
+    show_tool()
     menu.addSeparator()
     add("add-class", "Add a Class", class_bar.add_class, "N")
     add("rename-class", "Rename the Class", class_bar.rename_class, "Ctrl+R")
@@ -100,7 +107,7 @@ def tools_section(menu: QMenu, actions: Actions, session: Session, tools: Tools,
         actions.add(None, f"class-{number}", f"Class {number}", partial(tools.choose_class, number - 1), str(number))
     menu.addSeparator()
     toggle = partial(session.edit, "switch Standardise", lambda old: replace(old, standardise=not old.standardise))
-    tip = "Measure distances in z-scores, so that both axes count alike. The coordinates stay as they are."
+    tip = "Measure distances in z-scores, so that all features count equally. The coordinates stay as they are."
     add("standardise", "&Standardise", toggle, "Z", tip, checkable=True)
 
 
