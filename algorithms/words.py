@@ -72,6 +72,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def every(count: int, noun: str) -> str:
+    """Such as "all 5 points"."""
+    return {1: f"the only {noun}", 2: f"both {noun}s"}.get(count, f"all {counted(count, noun)}")
+
+
 def listed(items: Iterable[str], most: int = 6) -> str:
     *rest, last = items
     if len(rest) >= most:

@@ -36,7 +36,13 @@ class Sample(Configurable, ABC):
     size: int = whole(200, "Size", "The number of points.", 1, MAX_POINTS, usual=(10, 2000))
     seed: int = seed_field("which points are drawn")
     features: int = whole(
-        2, "Features", "Those after the second are pure noise.", 1, MAX_FEATURES, usual=(1, 40), is_rare=True
+        2,
+        "Features",
+        "The number of features. All but the first two are pure noise.",
+        1,
+        MAX_FEATURES,
+        usual=(1, 40),
+        is_rare=True,
     )
 
     @property

@@ -62,7 +62,7 @@ class TwoGaussians(GaussianSample):
 
 @dataclass(frozen=True, kw_only=True)
 class Ripley(GaussianSample):
-    """Two Gaussians a class, placed as in Ripley's synthetic data."""
+    """Two Gaussians for each class, placed as in Ripley's synthetic data."""
 
     name = "ripley"
     title = "Ripley-style mixture"
@@ -75,7 +75,7 @@ class Ripley(GaussianSample):
 
 @dataclass(frozen=True, kw_only=True)
 class Blobs(GaussianSample):
-    """One Gaussian a class, on a ring with neighbours 3 apart."""
+    """One Gaussian for each class. Their centres are on a ring, 3 apart."""
 
     name = "blobs"
     title = "Blobs"
@@ -146,7 +146,7 @@ class Circles(CurveSample):
 
 @dataclass(frozen=True, kw_only=True)
 class Spirals(CurveSample):
-    """Two arms wound round each other."""
+    """Two spiral arms, one inside the other."""
 
     name = "spirals"
     title = "Spirals"

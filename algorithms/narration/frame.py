@@ -15,7 +15,7 @@ from .later import Later
 
 Motion = Callable[[Array], Array]
 """Takes coordinates shaped [..., 2] somewhere else."""
-Symbol = Literal["disc", "ring", "cross", "fold"]
+Symbol = Literal["disc", "ring", "diamond", "cross", "fold"]
 
 
 class Role(Enum):

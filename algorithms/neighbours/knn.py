@@ -32,10 +32,10 @@ class NeighbourClassifier(Classifier):
     k: int = k_field(1)
     ties: str = choice(
         "Ties",
-        "When classes share the top vote: reject, take the one with the nearest point, or draw one (speckled).",
+        "When classes tie: reject the query, take the class with the nearest point, or choose at random.",
         *TIE_RULES,
     )
-    seed: int = seed_field("the draw that breaks a tie")
+    seed: int = seed_field("the random choice in a tie")
 
     def unused(self) -> set[str]:
         return set() if self.ties == "random" else {"seed"}

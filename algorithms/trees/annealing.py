@@ -23,19 +23,31 @@ NO_LOG = np.zeros((0, 0))
 
 @dataclass(frozen=True, kw_only=True)
 class AnnealedTree(TreeCommittee):
-    """Finds each split by nudging a line at random, taking worse lines less often as the temperature falls."""
+    """Finds each split by small random moves of a line. As the temperature falls, it accepts fewer worse lines."""
 
     name = "annealed-tree"
     title = "Annealed tree"
     is_oblique = True
     start_temperature: float = number(
-        0.01, "Start T", "The first temperature, as a share of the node's unsplit energy.", 0, 100, usual=(0, 0.2)
+        0.01,
+        "Start T",
+        "The first temperature, as a share of the node's energy before the split.",
+        0,
+        100,
+        usual=(0, 0.2),
     )
     end_temperature: float = number(
-        0.0005, "End T", "The last temperature, as a share of the node's unsplit energy.", 0, 100, usual=(0, 0.02)
+        0.0005,
+        "End T",
+        "The last temperature, as a share of the node's energy before the split.",
+        0,
+        100,
+        usual=(0, 0.02),
     )
     moves: int = whole(300, "Moves", "How many moves each chain tries at a node.", 1, 10_000, usual=(20, 3000))
-    chains: int = whole(12, "Chains", "Independent tries at each node; the best line wins.", 1, 100, usual=(1, 30))
+    chains: int = whole(
+        12, "Chains", "How many independent searches run at each node. The best line is kept.", 1, 100, usual=(1, 30)
+    )
     chain: int | None = whole(None, "Show chain", "Which chain the steps show.", 1, 100, off="best", is_rare=True)
 
     def unused(self) -> set[str]:

@@ -124,11 +124,11 @@ class TreeClassifier(Classifier):
 class GrownTree(TreeClassifier):
     is_oblique: ClassVar[bool] = False
     max_depth: int | None = whole(None, "Max depth", "Stop at this depth.", 0, 10_000, off="off", usual=(1, 20))
-    min_leaf: int = whole(1, "Min leaf", "The fewest points that a leaf may hold.", 1, 100_000, usual=(1, 30))
+    min_leaf: int = whole(1, "Min leaf", "The smallest number of points in a leaf.", 1, 100_000, usual=(1, 30))
     prune: float | str | None = number(
         None,
         "Prune α",
-        "Removes each branch that saves at most α of impurity for each extra leaf. cv chooses α by cross-validation.",
+        "Removes each branch that lowers the impurity by at most α per extra leaf. cv chooses α by cross-validation.",
         0,
         10,
         off="off",

@@ -11,6 +11,8 @@ class Overlays:
     voronoi: bool = False
     mistakes: bool | None = None
     """None marks them only with more than two features, where the colour under a point does not show them."""
+    close_up: bool = True
+    """Enlarges a step's action in an inset when it is only a few pixels wide."""
     grid: bool = False
     snap: bool = False
     """Puts what is clicked or dragged on the grid's nearest crossing."""

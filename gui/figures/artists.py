@@ -83,7 +83,7 @@ class Pen:
         if isinstance(mark, Dots):
             outline, colour = dots_look(mark, self.theme, self.styles)
             look: dict[str, Any] = {"markerfacecolor": colour, "markeredgewidth": 0}
-            if mark.shape == "ring":
+            if mark.shape in ("ring", "diamond"):
                 weight = 0.55 if self.theme.dashes and mark.role is Role.ACTIVE else 0.3
                 look = {
                     "markerfacecolor": "none",

@@ -23,10 +23,11 @@ from ..document.viewpoint import fitted, widened
 from .artists import Pen
 from .findings import mistakes_of
 from .fonts import families, find_fonts_for
+from .foreground import Foreground
 from .options import Style
 from .outlines import Tracer
 from .panels import place
-from .scene import Presence, Scene, point_radius
+from .scene import Presence, Scene
 from .sheet import survey
 from .theme import PRINT
 from .typesetting import print_style, shortened
@@ -67,18 +68,19 @@ def _draw_on(axes: Axes, outcome: Outcome, step: int) -> Figure:
     scene = replace(scene, wrong=drain(mistakes_of(scene.judged))) if scene.judged else scene
     pen, data = Pen(PRINT, POINTS_PER_PIXEL, document.styles), document.data
     width, height = np.clip(MAP_PIXELS_PER_POINT * size, 2, MOST_MAP_PIXELS).astype(int).tolist()
-    radius = point_radius(len(data), *size / pen.unit)
     find_fonts_for("".join([*data.classes, *data.features]))
 
     with print_style():
         artists: list[Artist] = drain(pen.backdrop(scene.backdrop, Tracer(extent, (width, height))))
-        artists += [pen.points(xy, style, presence, radius, opacity) for presence, style, opacity, xy in scene.groups()]
-        artists += [artist for mark in scene.marks for artist in pen.mark(mark, radius)]
-        place(axes, artists if scene.query is None else [*artists, pen.query(scene.query)])
+        front = Foreground.on(axes, pen, scene, extent, is_numbered=False)
+        place(axes, artists + front.artists([]))
+        front.draw_inset(axes, drain(front.inset_regions()))
         handles = [pen.points(np.zeros(2), style, Presence.SOLID, 4.5) for style in document.styles]
         names = [shortened(name, 20) for name in (*data.classes, *found.swatches)]
         swatches, parts = map(pen.swatch, found.swatches.values()), {tuple: HandlerTuple(ndivide=None, pad=0)}
-        axes.legend([*handles, *swatches], names, loc="best", fontsize="small", handler_map=parts)
+        legend = axes.legend([*handles, *swatches], names, loc="best", fontsize="small", handler_map=parts)
+        if front.inset:  # matplotlib's own choice takes no notice of it
+            legend.set_loc("upper left" if front.inset.box[1, 0] > front.size[0] / 2 else "upper right")
     axes.set(xlim=extent[:2], ylim=extent[2:])
     if viewpoint.aspect:
         axes.set_aspect(1 / viewpoint.aspect)

@@ -23,7 +23,7 @@ from algorithms.words import figure, place
 from ..document.model import Document
 from .findings import TOO_MANY, Cells
 from .graph_paper import grid_lines, grid_steps
-from .theme import BOX, CROSS, DEPTH_OPACITIES, DISC, FOLD, LINE_WIDTHS, SHAPES, Theme, mixed
+from .theme import BOX, CROSS, DEPTH_OPACITIES, DIAMOND, DISC, FOLD, LINE_WIDTHS, SHAPES, Theme, mixed
 
 MOST_NUMBERED = 300
 FEW_MISTAKES = 40
@@ -36,6 +36,10 @@ class GridLines(Lines):
 
 class CellEdges(Lines):
     """They are fainter than a boundary."""
+
+
+class InsetOutline(Lines):
+    """It is as thin as the frame of the inset."""
 
 
 class Mistakes(Dots):
@@ -269,7 +273,7 @@ def dots_look(mark: Dots, theme: Theme, styles: tuple[int, ...]) -> tuple[Array,
         return SHAPES[styles[mark.of_class]], theme.classes[styles[mark.of_class]]
     if isinstance(mark, Mistakes):
         return BOX, mixed(theme.roles[mark.role], theme.paper, 1 if mark.xy.size <= 2 * FEW_MISTAKES else 0.45)
-    return {"cross": CROSS, "fold": FOLD}.get(mark.shape, DISC), theme.roles[mark.role]
+    return {"cross": CROSS, "diamond": DIAMOND, "fold": FOLD}.get(mark.shape, DISC), theme.roles[mark.role]
 
 
 def colour_of(mark: Mark, theme: Theme, styles: tuple[int, ...]) -> str:
@@ -278,6 +282,8 @@ def colour_of(mark: Mark, theme: Theme, styles: tuple[int, ...]) -> str:
 
 def line_look(mark: Lines, theme: Theme, styles: tuple[int, ...]) -> tuple[str, float, float]:
     """The colour, the opacity and the width."""
+    if isinstance(mark, InsetOutline):
+        return theme.ink, 0.85, 1.0
     if isinstance(mark, GridLines | CellEdges):
         return theme.ink, 0.12 if isinstance(mark, GridLines) else 0.4, 0.8
     return colour_of(mark, theme, styles), 1.0, LINE_WIDTHS[mark.role]

@@ -16,7 +16,7 @@ from PIL import Image
 
 from algorithms.arrays import Array
 from algorithms.errors import InputError
-from algorithms.geometry import Grid, inside
+from algorithms.geometry import Grid
 from algorithms.narration.frame import Frame, Panel, Table
 from algorithms.work import Progress, Work
 
@@ -27,11 +27,12 @@ from ..document.viewpoint import Viewpoint, widened
 from .artists import REJECTIONS, Handle, Pen
 from .findings import Cells, mistakes_of
 from .fonts import find_fonts_for
+from .foreground import Foreground
 from .graph_paper import tick_step
 from .options import MOST_PIXELS, Style
 from .outlines import Tracer
 from .panels import LINE, SMALL, Box, Key, draw_panel, framed_axes, place, write
-from .scene import Presence, Scene, Swatch, point_radius
+from .scene import Presence, Scene, Swatch
 from .theme import GREYSCALE, PRINT
 from .typesetting import print_style, shortened, width_of, wrapped
 
@@ -246,11 +247,13 @@ class Sheet:
             axes.tick_params(labelcolor="none" if shown.frame.turn else self.pen.theme.muted)
 
     def show(self, frame: Frame) -> Work[None]:
-        scenes, backdrops = [], []
-        for each in self.outcome.frames(frame) if self.planes else ():
+        scenes, layers = [], []
+        for axes, each in zip(self.planes, self.outcome.frames(frame), strict=False):
             scene = yield from _with_findings(Scene(self.outcome.document, each), self._tracer.grid, self._edges)
             scenes.append(scene)
-            backdrops.append((yield from self.pen.backdrop(scene.backdrop, self._tracer, scene.shares)))
+            front = Foreground.on(axes, self.pen, scene, self.extent, self.viewpoint.numbered)
+            backdrop = yield from self.pen.backdrop(scene.backdrop, self._tracer, scene.shares)
+            layers.append((backdrop, front, (yield from front.inset_regions())))
         if scenes:
             self._tracer.keep_only(
                 {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
@@ -261,10 +264,10 @@ class Sheet:
             self._fleeting = []
             if scenes and self._is_turned != (frame.turn is not None):
                 self._label_axes(scenes[self.outcome.active])
-            for axes, scene, backdrop in zip(self.planes, scenes, backdrops, strict=True):
-                artists = backdrop + self._foreground(scene)
+            for axes, scene, (backdrop, front, enlarged) in zip(self.planes, scenes, layers, strict=True):
+                artists = backdrop + front.artists(scene.ruling(self.extent, scene.grid_steps(self.viewpoint.extent)))
                 place(axes, artists)
-                self._fleeting += artists
+                self._fleeting += artists + front.draw_inset(axes, enlarged)
             panels: tuple[Panel, ...] = frame.board + frame.panels * (self.style.content != "plane")
             slots = [*self._slots] if self._side is None else _stacked(self._side, [panel.weight for panel in panels])
             for panel in panels:
@@ -275,18 +278,6 @@ class Sheet:
             lines = wrapped(_caption(self.outcome, frame), box.width / self.em) if self.style.caption == "on" else []
             for number, line in enumerate(lines):
                 self._fleeting.append(write(self.figure, self.pen, box.left, box.top + number * LINE * self.em, line))
-
-    def _foreground(self, scene: Scene) -> list[Artist]:
-        pen, size = self.pen, np.array(self.planes[0].bbox.size) * 72 / self.figure.dpi / self.pen.unit
-        radius = point_radius(int(inside(scene.points, self.extent).sum()), *size)
-        artists: list[Artist] = [
-            pen.points(xy, style, presence, radius, opacity) for presence, style, opacity, xy in scene.groups()
-        ]
-        marks = *scene.ruling(self.extent, scene.grid_steps(self.viewpoint.extent)), *scene.marks
-        artists += [artist for mark in marks for artist in pen.mark(mark, radius)]
-        if self.viewpoint.numbered:
-            artists += [pen.text(scene.points[row], f"  {row}", 0.75) for row in scene.numbered(self.extent)]
-        return artists if scene.query is None else [*artists, pen.query(scene.query)]
 
     def image(self) -> Image.Image:
         """The step as pixels. The axes and legend are drawn once, and each step goes on a copy of them."""

@@ -63,6 +63,7 @@ SHAPES = (
 CROSS = _spokes(4, 45, width=0.17, length=1.1)
 FOLD = _polygon(3, size=1.3) * (0.8, 1.3)
 BOX = _polygon(4, 45, 1.35)
+DIAMOND = _polygon(4, size=1.25)
 QUERY = _star(4, 0.42, size=1.0)
 
 LINE_WIDTHS = dict.fromkeys(Role, 1.6) | {Role.CONTEXT: 0.9, Role.PRUNED: 1.0, Role.ACTIVE: 2.0, Role.BEST: 2.2}

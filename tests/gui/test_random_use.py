@@ -25,7 +25,7 @@ COMMANDS = [
     *TOOLS, "add", "fit", "zoom-in", "zoom-out", "pan-left", "standardise", "numbers", "add-class", "remove-class",
     "class-1", "class-2", "class-3", "no-query", "play", "play", "forward", "back", "first", "last", "key-forward",
     "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark",
-    "light", "undo", "undo", "redo", "escape", "regions", "shares", "voronoi", "mistakes", "grid", "snap",
+    "light", "undo", "undo", "redo", "escape", "close_up", "regions", "shares", "voronoi", "mistakes", "grid", "snap",
 ]  # fmt: skip
 RARE = ["clear", "new", "present", "copy", *resources.DATA, *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
 
@@ -39,7 +39,7 @@ class Monkey:
 
     def act(self):
         weights = {self.command: 36, self.mouse: 30, self.parameter: 12, self.method: 10, self.seek: 6, self.rare: 3}
-        weights |= {self.undo_exactly: 2, self.file: 1, self.export: 0.4, self.resize: 0.6}
+        weights |= {self.undo_exactly: 2, self.file: 1, self.export: 0.4, self.resize: 0.6, self.draw_a_tree: 3}
         weights |= {self.features: 2, self.slice_bar: 8}
         self.random.choices(list(weights), list(weights.values()))[0]()
         QApplication.processEvents()
@@ -77,6 +77,16 @@ class Monkey:
             (panel.insert if self.random.random() < 0.2 and len(self.user.document.pipeline) < 4 else panel.choose)(
                 name
             )
+
+    def draw_a_tree(self):
+        self.window.method.insert("hand-tree")
+        self.window.commands["split"].trigger()
+        for _ in range(3):
+            self.user.settle()
+            self.mouse()
+        form = self.window.method.splits
+        form.threshold.setText(self.random.choice(["0.25", "-3", "1e300", "", "junk"]))
+        self.random.choice([form.split, form.split, form.remove]).click()
 
     def parameter(self):
         self.window.tabs.setCurrentIndex(is_data := self.random.random() < 0.15)

@@ -12,30 +12,30 @@ from ...arrays import Array
 from ...geometry import spokes
 from ...neighbours.search.approximate import CellSearch
 from ...neighbours.search.log import FINISH, OPEN, PRUNE, QUEUE
-from ...words import coordinate, counted, figure, figures_apart, figures_such_that, operands
+from ...words import coordinate, counted, every, figure, figures_apart, figures_such_that, operands
 from ...work import Progress, Work
 from ..charts import cursor, from_zero, series
 from ..diagram import TreeView
 from ..frame import Areas, Chart, Frame, Lines, Mark, Panel, Question, Role, Table, Texts, rings
 from ..later import Later
 from ..timeline import Phase
-from .ballot import Ballot, distances_of, yes_or_no
+from .ballot import Ballot, close_up, distances_of, yes_or_no
 from .cells import box_outlines, cut_lines
 from .knn import VoteNarrator
 from .searching import Replay
 
 BUILD_CODE = (
     "put all the points in one cell",
-    "while a cell holds too many:",
+    "while a cell has too many points:",
     "    halve it along its widest feature",
 )
 CODE = (
-    "queue the root; B = k-th best so far",
+    "queue the root; bound B = ∞",
     "take the cell nearest to q:",
     "    if it is beyond B/(1+ε): stop",
     "    if it has halves: queue them",
     "    else measure its points; update B",
-    "the k best vote",
+    "the k nearest found vote",
 )
 LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "visited", Role.REFERENCE: "queued"}
 MOST_CUTS = 2_000
@@ -83,8 +83,11 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         )
 
     def _numbered(self, cells: Iterable[int], role: Role) -> list[Mark]:
-        corners = {cell: outline[:-1].mean(axis=0) for cell in cells for outline in self._outlines(cell)}
-        return [Texts(np.reshape(list(corners.values()), (-1, 2)), role, texts=tuple(map(str, corners)))]
+        """Among many features a cell may miss the plane, so its number goes among its points."""
+        places = {cell: self.sketch.at(self.record.cells.tree.members(cell)).mean(axis=0) for cell in cells}
+        if self.sketch.plane.is_everything:
+            places = {cell: outline[:-1].mean(axis=0) for cell in places for outline in self._outlines(cell)}
+        return [Texts(np.reshape(list(places.values()), (-1, 2)), role, texts=tuple(f"cell {cell}" for cell in places))]
 
     def _partition(self, built: int) -> list[Mark]:
         inner = np.flatnonzero(self.record.cells.tree.child_count[:built])[:MOST_CUTS]
@@ -122,7 +125,8 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         node = int(inner[step - 1]) if step else 0
         built = node + 1 if step else 0
         marks = [*self._partition(built), Areas(self._outlines(node), Role.ACTIVE, name="cell")]
-        caption = f"Cell 0 is the box round all {counted(len(training), 'point')}. Cutting it ignores the classes."
+        marks += self._numbered([node], Role.ACTIVE)
+        caption = f"Cell 0 is the box round {every(len(training), 'point')}. The cuts ignore the classes."
         if step:
             feature, halves = cells.feature[node], tree.children(node)
             name, (left, right) = training.data.features[feature], tree.size[halves]
@@ -135,13 +139,19 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
                 where = f"at {name} = {cut}, midway between {below} and {above}"
             caption = (
                 f"The {tree.size[node]:,} points of cell {node} spread most in {self.sketch.features[feature]}. "
-                f"A cut {where}, gives {left:,} to cell {halves[0]} and {right:,} to cell {halves[1]}."
+                f"A cut {where}, sends {left:,} to cell {halves[0]} and {right:,} to cell {halves[1]}."
             )
-            marks += [Lines(self._cuts(np.array([node])), Role.ACTIVE), *self._numbered(halves, Role.ACTIVE)]
+            marks += [Lines(self._cuts(np.array([node])), Role.ACTIVE), *self._numbered(halves, Role.CANDIDATE)]
         view = self._view(built, lambda each: Role.ACTIVE if each == node else Role.CONTEXT)
         focus = None if self.sketch.plane.is_everything else training.mask(tree.members(node))
         return Frame(
-            caption, code=BUILD_CODE, line=2 if step else 0, marks=tuple(marks), focus=focus, panels=(view.chart(node),)
+            caption,
+            code=BUILD_CODE,
+            line=2 if step else 0,
+            marks=tuple(marks),
+            focus=focus,
+            panels=(view.chart(node),),
+            close_up=close_up(self._outlines(node), margin=0.3),
         )
 
     def answering(self, query: Array) -> Iterable[Phase]:
@@ -183,8 +193,9 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         line, caption, named, question = self._told(replay, event)
         outline = self._outlines(replay.nodes[event])
         marks += [Lines(self._outlines(queued), Role.REFERENCE, name="queued"), Areas(outline, Role.ACTIVE)]
-        marks += [Lines(outline, Role.ACTIVE), *self._numbered(named, Role.ACTIVE)]
-        return replay.frame(event, caption, CODE, line, marks, (chart, table), question)
+        marks += [Lines(outline, Role.ACTIVE), *self._numbered(named[:1], Role.ACTIVE)]
+        marks += self._numbered(named[1:], Role.REFERENCE)
+        return replay.frame(event, caption, CODE, line, marks, (chart, table), question, outline)
 
     def _told(self, replay: Replay, event: int) -> tuple[int, str, list[int], Question | None]:
         """The line of pseudocode, the caption, the cells that it names, and a question."""
@@ -194,7 +205,8 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         away, limit = figures_such_that(lambda a, b: (a > b) == (act == PRUNE), distance, bound / ratio)
         top, bottom = operands(limit, lambda a, b: a / b, bound, ratio)
         if bound < np.inf:
-            text = f"Cell {cell} is next, {away} from q, with B = {top} and 1 + ε = {bottom}. Does the search stop?"
+            given = f"the bound B = {top} and 1 + ε = {bottom}"
+            text = f"Cell {cell} is next, {away} from q, with {given}. Does the search stop?"
             question = yes_or_no(text, act == PRUNE, (Lines(self._outlines(cell), Role.ACTIVE),))
         if act == PRUNE:
             test = f"{away} > B/(1+ε) = {top}/{bottom} = {limit}"
@@ -210,8 +222,10 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
                 replay.nodes[event - 2 : event],
                 figures_apart(*replay.distances[event - 2 : event]),
             )
-            caption = f"{taken}. Queue its halves: cell {halves[0]} at {first}, cell {halves[1]} at {second}."
-            return 3, caption, [*halves], question
+            caption = (
+                f"{taken}. Queue its halves: cell {halves[0]} at distance {first}, and cell {halves[1]} at {second}."
+            )
+            return 3, caption, [cell, *halves], question
         caption = (
             f"{taken}. It is a leaf, so measure its {counted(tree.size[cell], 'point')}. "
             f"The bound B is now {figure(replay.bounds[event])}."
@@ -228,7 +242,7 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         ratio, most = figures_such_that(lambda a, b: a <= b, found / true if true else 1.0, 1 + self.record.epsilon)
         working = "{}/{} = ".format(*operands(ratio, lambda a, b: a / b, found, true)) if true else ""
         text = f"It missed {self.sketch.named(missed[0])}. "
-        text += f"The ratio to the true distance is {working}{ratio} ≤ 1 + ε = {most}."
+        text += f"The distance found, divided by the true one, is {working}{ratio} ≤ 1 + ε = {most}."
         ends = self.sketch.at(missed)
         return text, (Lines(spokes(ballot.at, ends), Role.WRONG), rings(ends, Role.WRONG, "missed"))
 

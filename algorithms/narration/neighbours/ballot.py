@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import spokes
+from ...geometry import Extent, extent_around, spokes
 from ...neighbours.best import Best
 from ...neighbours.knn import NeighbourVote
 from ...neighbours.metrics import distance_of
@@ -23,6 +23,12 @@ MOST_COORDINATES, MOST_TALLIES = 3, 4
 def distances_of(sketch: Sketch, keys: Array, metric: float = 2.0) -> Array:
     """As the user knows them."""
     return sketch.length([distance_of(key, metric) for key in keys.tolist()])
+
+
+def close_up(*places: Array, margin: float = 0.8) -> Extent | None:
+    """Round some places, unless they are all the same. The wider the margin, the more rarely an inset shows."""
+    xy = np.vstack([each.reshape(-1, 2) for each in places])
+    return extent_around(xy, margin) if len(xy) and np.ptp(xy, axis=0).any() else None
 
 
 def tie_remark(sketch: Sketch, ranked: Best, rank: int) -> str:
@@ -104,11 +110,17 @@ class Ballot:
         """For a radius in the method's units."""
         return self.sketch.ball_round(self.query, radius, self.model.rule.metric)
 
+    @property
+    def close_up(self) -> Extent | None:
+        """With the runners-up, since one near point is easy to see without an inset."""
+        return close_up(self.ball(distance_of(self.ranking.keys[-1], self.model.rule.metric)))
+
     def marks(self, voters: int) -> tuple[Mark, ...]:
+        """Among many features the ball covers most of the plane, so only its outline is drawn."""
         ends = self.sketch.at(self.found.rows[:voters])
         ball = self.ball(distance_of(self.found.keys[voters - 1], self.model.rule.metric))
         return (
-            Areas(ball, Role.CANDIDATE),
+            *[Areas(ball, Role.CANDIDATE)] * self.sketch.plane.is_everything,
             Lines(ball, Role.CANDIDATE),
             Lines(spokes(self.at, ends), Role.CANDIDATE),
             rings(ends, Role.CANDIDATE, "neighbour"),
@@ -146,12 +158,12 @@ class Ballot:
         tie = f"{listed(names[label] for label in self.leaders)} tie with {each} each"
         if code == TIE:
             return f"{tie}, so the query is rejected."
-        how = "wins the random draw"
+        how = "is chosen at random"
         if self.model.rule.ties == NEAREST:
             labels = self.training.labels[self.found.rows]
             keys = [self.found.keys[labels == label][0] for label in self.leaders]
             is_level = keys.count(min(keys)) > 1
-            how = "has the earlier row of their equally near points" if is_level else "has the nearest point"
+            how = "has the nearest point" + (" (at equal distances, the earlier row comes first)" if is_level else "")
         return f"{tie}. {names[code]} {how}, so the query is classed as {names[code]}."
 
     def question(self) -> Question | None:
@@ -159,4 +171,4 @@ class Ballot:
         if len(self.leaders) > 1 and self.code >= 0 and self.model.rule.ties != NEAREST:
             return None
         choices = (*self.training.data.classes, "rejected")
-        return Question("What does the vote say?", choices, self.code if self.code >= 0 else len(choices) - 1)
+        return Question("What is the result of the vote?", choices, self.code if self.code >= 0 else len(choices) - 1)

@@ -9,10 +9,10 @@ from ...arrays import Array, evenly
 from ...geometry import cut, extent_around, rectangles, spokes
 from ...neighbours.condensing.bayes import DELETED, LAST_OF_CLASS, Swept, risk
 from ...neighbours.index import NeighbourIndex
-from ...words import counted, figures_apart, place
+from ...words import counted, every, figures_apart, place
 from ..frame import Areas, Dots, Frame, Lines, Mark, Role, crosses, rings
 from ..timeline import Phase
-from .ballot import yes_or_no
+from .ballot import close_up, yes_or_no
 from .reduction import ReducerNarrator
 
 MOST_PROBES_SHOWN = 2_000
@@ -21,10 +21,10 @@ MOST_TO_COUNT = 2_000_000
 
 class BayesCondensingNarrator(ReducerNarrator[Swept]):
     code = (
-        "freeze probes z and P(class | z)",
+        "choose probes z; find P(class | z)",
         "for each point, safest first:",
         "    risk(z) = 1 − P(1-NN's class | z)",
-        "    if no risk rises: delete it",
+        "    if all risks stay or fall: delete it",
         "repeat until a sweep deletes none",
     )
 
@@ -36,7 +36,7 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
         return np.delete(np.arange(len(self.training)), self._deletions[:moment])
 
     def fitting(self) -> Iterable[Phase]:
-        yield Phase(1, self._freezing)
+        yield Phase(1, self._choosing_probes)
         for number, sweep in enumerate(self.record.sweeps, start=1):
             keys = [0, *np.flatnonzero(sweep.objector != DELETED)[:2]] if number == 1 else []
             yield Phase(len(sweep.points) + 1, partial(self._step, number), keys.copy)
@@ -46,11 +46,15 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
             self.sketch.project(probes[evenly(len(probes), MOST_PROBES_SHOWN)]), Role.PLAIN, size=0.3, name="probe"
         )
 
-    def _freezing(self, _: int) -> Frame:
+    def _choosing_probes(self, _: int) -> Frame:
         probes = self.record.probes
-        source = f"{len(probes.points):,} probes are drawn from the sample, each with its true class probabilities."
+        source = (
+            f"{len(probes.points):,} probes (test places) come from the sample, with their true class probabilities."
+        )
         if probes.k:
-            source = f"The points are the probes; class probabilities are vote shares among the {probes.k} nearest."
+            source = (
+                f"The points serve as probes (test places). Class probabilities come from a vote with k = {probes.k}."
+            )
         caption = f"{source} A probe's risk is the chance that 1-NN is wrong there."
         return self.frame(0, caption, 0, marks=(self._dots(probes.points),))
 
@@ -88,11 +92,7 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
         marks += [] if inside is None else [self._dots(inside)]
         question = yes_or_no(f"Is {name} deleted?", objector == DELETED, tuple(marks))
         if objector == DELETED:
-            which = (
-                "every probe"
-                if inside is None
-                else f"{'the' if len(inside) == 1 else 'all'} {counted(len(inside), 'probe')}"
-            )
+            which = "every probe" if inside is None else every(len(inside), "probe")
             caption = f"Delete {name}: without it, the risk stays the same or falls at {which} in its cell."
             if inside is not None and not len(inside):
                 caption = f"Delete {name}: its cell holds no probe."
@@ -108,4 +108,11 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
             )
             marks += [Lines(spokes(at, sketch.at(heir)), Role.WRONG), crosses(at, name="risk rises")]
         is_deleted = int(objector == DELETED)
-        return self.frame(moment + is_deleted, caption, 2 + is_deleted, marks=tuple(marks), question=question)
+        return self.frame(
+            moment + is_deleted,
+            caption,
+            2 + is_deleted,
+            marks=tuple(marks),
+            question=question,
+            close_up=close_up(cell, margin=0.8),
+        )

@@ -10,12 +10,13 @@ from ...arrays import Array, runs
 from ...geometry import spokes
 from ...neighbours.search.branch_and_bound import ClusterSearch
 from ...neighbours.search.log import ENTER, MEASURE, OPEN, PRUNE, QUEUE, SKIP
-from ...words import counted, figure, figures_apart, figures_such_that, listed, operands
+from ...words import counted, every, figure, figures_apart, figures_such_that, listed, operands
 from ..diagram import TreeView
 from ..frame import Areas, Dots, Frame, Lines, Mark, Question, Role, Texts, crosses, rings
 from ..timeline import Phase
+from .ballot import close_up
 from .knn import VoteNarrator
-from .searching import Replay, labelled
+from .searching import Replay, labelled, sideways
 
 BUILD_CODE = (
     "put all the points in one cluster",
@@ -24,14 +25,14 @@ BUILD_CODE = (
     "    mean M and radius r",
 )
 CODE = (
-    "B = the k-th best distance so far",
+    "bound B = k-th least distance so far",
     "visit a cluster:",
     "  rule 1: skip if d(q,M) > B + r",
     "  visit its parts, nearest first",
     "  in a leaf, for each point x:",
     "    rule 2: skip if |d(q,M)−d(x,M)| > B",
     "    measure d(q,x); update B",
-    "the k best vote",
+    "the k nearest found vote",
 )
 LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "visited", Role.PRUNED: "skipped"}
 MOST_CIRCLES = 300
@@ -45,7 +46,7 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
         some, (_, means, radii, _) = np.array(nodes, np.intp).ravel()[-MOST_CIRCLES:], self.record.clusters
         centres = self.sketch.project(means[some])
         marks = [Lines(self.sketch.balls(means[some], radii[some], 90), role, name=name)]
-        numbers = [Texts(centres, role, texts=tuple(map(str, some)), size=0.95)] * numbered
+        numbers = [Texts(centres, role, texts=tuple(f"cluster {node}" for node in some), size=0.95)] * numbered
         return [*marks, Dots(centres, role, shape="cross", size=0.8), *numbers]
 
     def _cluster(self, node: int) -> str:
@@ -93,9 +94,12 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
             )
         else:
             caption = (
-                f"Cluster 0 holds all {counted(len(self.training), 'point')}. The farthest is "
-                f"r = {self.sketch.distance(radii[0])} from their mean M. Clustering ignores the classes."
+                f"Cluster 0 holds {every(len(self.training), 'point')}. Its radius is "
+                f"r = {self.sketch.distance(radii[0])}, the distance from its mean M to its farthest point. "
+                "Clustering ignores the classes."
             )
+            mean, marks = self._with_mean(0, "cluster")
+            marks += self._radius(0, mean, mean + np.array([-1, 1]))
         view = self._view(built, lambda each: Role.ACTIVE if each == node else Role.CONTEXT)
         return Frame(
             caption,
@@ -104,6 +108,7 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
             marks=tuple(marks),
             focus=self.training.mask(tree.members(node)),
             panels=(view.chart(node),),
+            close_up=close_up(self._circle(node), margin=0.2),
         )
 
     def answering(self, query: Array) -> Iterable[Phase]:
@@ -142,48 +147,51 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
                 replay.acts[event], self._rule_1
             )
             line, caption, own, question = tell(replay, event)
-            marks += [*own, *replay.bound_marks(event)]
-            frame = replay.frame(event, caption, CODE, line, marks, (chart,), question)
+            node = replay.nodes[event]
+            marks += [*replay.bound_marks(event, self.sketch.project(self.record.clusters.means[node])), *own]
+            frame = replay.frame(event, caption, CODE, line, marks, (chart,), question, self._circle(node))
         return replace(frame, focus=~self.training.mask(tree.order[runs(tree.start[gone], tree.size[gone])]))
 
-    def _current(self, replay: Replay, event: int) -> tuple[Array, list[Mark]]:
-        """The cluster's mean on the plane, and its circle with the letter M."""
-        node = replay.nodes[event]
-        mean = self.sketch.project(self.record.clusters.means[node])
-        return mean, [
-            *self._circles(node, Role.ACTIVE, "current"),
-            Texts(mean[None], Role.ACTIVE, texts=(f"M of {node}",)),
-        ]
+    def _circle(self, node: int) -> Array:
+        """The corners of a cluster's outline. There are none if it misses the plane."""
+        _, means, radii, _ = self.record.clusters
+        return self.sketch.balls(means[node], radii[[node]], 72).reshape(-1, 2)
+
+    def _with_mean(self, node: int, name: str = "current") -> tuple[Array, list[Mark]]:
+        """The cluster's mean on the plane, and its circle with the letter M and its number."""
+        mean, circle = self.sketch.project(self.record.clusters.means[node]), self._circle(node)
+        places = np.array([mean, circle[circle[:, 1].argmax()] if len(circle) else mean])
+        letters = Texts(places, Role.ACTIVE, texts=("M", f"cluster {node}"))
+        return mean, [*self._circles(node, Role.ACTIVE, name), letters]
+
+    def _radius(self, node: int, mean: Array, towards: Array) -> list[Mark]:
+        """Among many features, the circle on the plane is smaller than r."""
+        if not (self.sketch.plane.is_everything and len(circle := self._circle(node))):
+            return []
+        return labelled(mean, sideways(circle, mean, towards), "r", Role.ACTIVE, share=0.6)
 
     def _rule_1(self, replay: Replay, event: int) -> Told:
-        (tree, means, radii, _), node, is_skipped = (
-            self.record.clusters,
-            replay.nodes[event],
-            replay.acts[event] == PRUNE,
-        )
-        mean, marks = self._current(replay, event)
+        (tree, _, radii, _), node = self.record.clusters, replay.nodes[event]
+        (mean, marks), is_skipped = self._with_mean(node), replay.acts[event] == PRUNE
         if not node:
             where = self.sketch.where(replay.query)
             return (
                 0,
-                f"Search from {where}, starting at {self._cluster(0)}. Nothing is found yet, so B = ∞.",
+                f"Search from {where}, starting at {self._cluster(0)}. At first the bound B = ∞.",
                 marks,
                 None,
             )
         marks += labelled(replay.ballot.at, mean, "d(q, M)", Role.ACTIVE, dashed=True)
-        for circle in self.sketch.balls(means[node], radii[[node]], 24) if self.sketch.plane.is_everything else ():
-            # The radius points away from q, so that its letter keeps clear of the others.
-            marks += labelled(
-                mean, circle[np.linalg.norm(circle - replay.ballot.at, axis=1).argmax()], "r", Role.ACTIVE
-            )
+        marks += self._radius(node, mean, 2 * mean - replay.ballot.at)
         parent, bound, radius = tree.parent[node], replay.bounds[event], float(self.sketch.length(radii[node]))
-        back = f"Back up to cluster {parent}. " if replay.nodes[event - 1] != parent else ""
+        back = f"Go back to cluster {parent}. " if replay.nodes[event - 1] != parent else ""
+        marks += self._circles(parent, Role.CANDIDATE, numbered=True) if back else []
         to_mean, limit = figures_such_that(lambda a, b: (a > b) == is_skipped, replay.distances[event], bound + radius)
         test = "d(q, M) = {} {} B + r = {} + {} = {}".format(
             to_mean, ">" if is_skipped else "≤", *operands(limit, lambda a, b: a + b, bound, radius), limit
         )
-        outcome = "is skipped" if is_skipped else "may hold a nearer point: enter it"
-        given = f"d(q, M) = {to_mean}, r = {figure(radius)} and B = {figure(bound)}"
+        outcome = "is skipped" if is_skipped else "may hold a nearer point: visit it"
+        given = f"d(q, M) = {to_mean}, r = {figure(radius)} and the bound B = {figure(bound)}"
         question = Question(f"Cluster {node} has {given}. Is it skipped?", RULES, int(is_skipped), marks=tuple(marks))
         return (
             2,
@@ -198,30 +206,32 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
         parts, distances = replay.nodes[queued], figures_apart(*replay.distances[queued])
         means = self.sketch.project(self.record.clusters.means[parts])
         circles = self._circles(parts, Role.CANDIDATE, "parts", numbered=True)
-        marks = [*self._circles(node, Role.ACTIVE, "current"), *circles]
+        marks = [*self._circles(node, Role.ACTIVE, "current", numbered=True), *circles]
         marks.append(Lines(spokes(replay.ballot.at, means), Role.CANDIDATE, dashed=True))
         each = listed(f"{distance} (cluster {part})" for distance, part in zip(distances, parts, strict=True))
         order, question = np.argsort(parts), None
         if distances[0] != distances[1]:
             names, text = tuple(f"cluster {part}" for part in parts[order]), "Which part is visited first?"
             question = Question(text, names, int(order.argmin()), marks=tuple(circles), places=means[order])
-        return 3, f"The means of cluster {node}'s parts are {each} from q. Visit them in that order.", marks, question
+        caption = f"Cluster {node} has {len(parts)} parts. Their means are {each} from q. Visit them in that order."
+        return 3, caption, marks, question
 
     def _measuring(self, replay: Replay, event: int) -> Told:
         caption, marks, question = replay.measuring(event)
-        return 6, caption, self._current(replay, event)[1] + marks, question
+        return 6, caption, self._with_mean(replay.nodes[event])[1] + marks, question
 
     def _rule_2(self, replay: Replay, event: int) -> Told:
         skips = np.flatnonzero((replay.acts == SKIP) & (replay.nodes == replay.nodes[event]))
         point, to_mean, rest = replay.points[event], replay.distances[event], len(skips) - 1
-        offset, name = float(self.sketch.length(self.record.clusters.offsets[point])), self.sketch.named(point)
+        offset, name = float(self.sketch.length(self.record.clusters.offsets[point])), replay.named(point)
         gap, bound = figures_apart(abs(to_mean - offset), replay.bounds[event])
         first, second = operands(gap, lambda a, b: abs(a - b), to_mean, offset)
         caption = f"Rule 2: |d(q, M) − d(x, M)| = |{first} − {second}| = {gap} > B = {bound}, so {name} is skipped"
-        caption += f", with {rest:,} more whose gap is at least as large." if rest else "."
-        (mean, marks), skipped = self._current(replay, event), self.sketch.at(replay.points[skips])
+        caption += f". The same rule skips {counted(rest, 'more point')} of this cluster." if rest else "."
+        (mean, marks), skipped = self._with_mean(replay.nodes[event]), self.sketch.at(replay.points[skips])
         marks += labelled(replay.ballot.at, mean, "d(q, M)", Role.ACTIVE, dashed=True)
         marks += labelled(mean, skipped[0], "d(x, M)", Role.WRONG)
-        text = f"For {name}, d(q, M) = {first}, d(x, M) = {second} and B = {bound}. Is it skipped?"
+        marks.append(Texts(skipped[:1], Role.WRONG, texts=("x",)))
+        text = f"For {name}, d(q, M) = {first}, d(x, M) = {second} and the bound B = {bound}. Is it skipped?"
         question = Question(text, RULES, 2, marks=tuple(marks))
         return 5, caption, [*marks, crosses(skipped, name="skipped by rule 2")], question

@@ -1,6 +1,7 @@
 """The steps of editing. Each pass has its split, a test of each point, and the deletion."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -14,15 +15,14 @@ from ...neighbours.editing.passes import Edited, Voters, marks_from
 from ...neighbours.editing.wilson import Wilson
 from ...neighbours.knn import Knn, NeighbourVote
 from ...words import counted, figures_apart, listed, tally
-from ..frame import Frame, Lines, Mark, Role, Table, crosses, rings
+from ..frame import Dots, Frame, Lines, Mark, Role, Table, crosses, rings
 from ..sketch import Sketch
 from ..timeline import Phase
-from .ballot import distances_of, tie_remark, yes_or_no
+from .ballot import RUNNERS_UP, close_up, distances_of, tie_remark, yes_or_no
 from .reduction import ReducerNarrator
 
-PART_ROLES = (Role.CANDIDATE, Role.ACTIVE, Role.BEST)
 KEY_TESTS = 2
-MARK = "    if it is outvoted: mark it"
+MARK = "    if another class wins: mark it"
 
 
 class PassRecord:
@@ -79,20 +79,20 @@ class EditingNarrator(ReducerNarrator[Edited]):
             self._deletion(now) if step > len(now.tested) else self._test(now, step - 1) if step else self._split(now)
         )
 
-    def _voting_map(self, now: PassRecord, pair: int) -> dict[str, Any]:
-        """Once the points are split, the regions are those of the part that votes."""
-        return {"backdrop": self.sketch.backdrop(now.rule(pair))} if now.parts else {}
+    def _parts(self, now: PassRecord, pair: int) -> tuple[tuple[Mark, ...], dict[str, Any]]:
+        """The tested part is in diamonds, the voting part gives the regions, and any other part is pale."""
+        if not now.parts:
+            return (), {}
+        tested, voters = now.pairs[pair]
+        number = next(number for number, part in enumerate(now.parts, start=1) if part is tested)
+        diamonds = Dots(self.sketch.at(tested), shape="diamond", size=1.75, name=f"part {number}")
+        focus = self.training.mask(np.append(voters, tested))
+        return (diamonds,), {"backdrop": self.sketch.backdrop(now.rule(pair)), "focus": focus}
 
     def _split(self, now: PassRecord) -> Frame:
         sizes = listed(f"{len(part):,}" for part in now.parts) if now.parts else ""
         caption = self.opening.format(total=counted(len(now.alive), "point"), sizes=sizes)
-        marks = tuple(
-            rings(self.sketch.at(part), PART_ROLES[place], f"part {place + 1}", size=1.7)
-            for place, part in enumerate(now.parts)
-        )
-        more = self._voting_map(now, 0)
-        if len(now.parts) == 2:  # one glance tells the pale voters from the ringed points that are tested
-            marks, more = marks[1:], more | {"focus": self.training.mask(now.parts[1])}
+        marks, more = self._parts(now, 0)
         return self.frame(now.number, f"Pass {now.number}: {caption}", 0, marks=marks, **more)
 
     def reason(self, now: PassRecord, turn: int, nearest: Array) -> tuple[str, int]:
@@ -100,13 +100,13 @@ class EditingNarrator(ReducerNarrator[Edited]):
         training, point = self.training, now.tested[turn : turn + 1]
         outvoted_by = int(marks_from(training, point, nearest[None], self.every_k)[0])
         if self.every_k and not outvoted_by and len(nearest) > 1:
-            return f"its class leads or shares the lead for every k from 1 to {len(nearest)}", len(nearest)
+            return f"its class wins or ties for every k from 1 to {len(nearest)}", len(nearest)
         voters = nearest[: outvoted_by or None]
         among = f" in part {self.voting_part(now.pair_of(turn))}" if now.parts else ""
         if len(voters) == 1:
             return f"its nearest{among} is {self.sketch.named(voters[0])}", 1
         votes = np.bincount(training.labels[voters], minlength=len(training.classes))
-        shared = ", and a shared lead is enough" if (votes == votes.max()).sum() > 1 and not outvoted_by else ""
+        shared = ", and a tie counts as correct" if (votes == votes.max()).sum() > 1 and not outvoted_by else ""
         return f"its {len(voters)} nearest{among} vote {tally(training.classes, votes, 'for')}{shared}", len(voters)
 
     def voting_part(self, pair: int) -> int:
@@ -114,13 +114,18 @@ class EditingNarrator(ReducerNarrator[Edited]):
 
     def _test(self, now: PassRecord, turn: int) -> Frame:
         sketch, training, point, is_marked = self.sketch, self.training, now.tested[turn], bool(now.is_marked[turn])
-        ranked, nearest, pair = now.nearest(turn, more=1), now.nearest(turn), now.pair_of(turn)
+        ranked, nearest, pair = now.nearest(turn, more=RUNNERS_UP), now.nearest(turn), now.pair_of(turn)
         reason, deciding = self.reason(now, turn, nearest.rows)
         verdict = "It is marked for deletion." if is_marked else "It stays."
         marked, at, ends = now.tested[: turn + 1][now.is_marked[: turn + 1]], sketch.at(point), sketch.at(nearest.rows)
         ring = rings(at, Role.ACTIVE, "tested", size=2.6)
+        ball, (diamonds, more) = (
+            sketch.balls(training.points[point], np.sqrt(nearest.keys[-1:])),
+            self._parts(now, pair),
+        )
         marks: tuple[Mark, ...] = (
-            Lines(sketch.balls(training.points[point], np.sqrt(nearest.keys[-1:])), Role.CANDIDATE),
+            *(replace(mark, role=Role.PRUNED) for mark in diamonds),
+            Lines(ball, Role.CANDIDATE),
             Lines(spokes(at, ends), Role.CANDIDATE),
             rings(ends, Role.CANDIDATE, "neighbour"),
             crosses(sketch.at(marked), name="marked"),
@@ -137,20 +142,22 @@ class EditingNarrator(ReducerNarrator[Edited]):
             2 if is_marked else 1,
             counters=(("Pass", str(now.number)), ("Marked", f"{len(marked):,}")),
             marks=marks,
-            focus=training.mask(np.append(now.pairs[pair][1], point)) if now.parts else None,
+            close_up=close_up(at, sketch.at(ranked.rows), 2 * at - sketch.at(ranked.rows)),
             panels=(
                 Table("Its neighbours", ("Point", "Distance", "Class"), rows, weight=min(1, (len(rows) + 2) / 6.5)),
             ),
             question=yes_or_no(f"Is {sketch.named(point)} marked for deletion?", is_marked, (ring,)),
-            **self._voting_map(now, pair),
+            **more,
         )
 
     def _deletion(self, now: PassRecord) -> Frame:
         marked, untested = now.tested[now.is_marked], len(now.alive) - len(now.tested)
         left = len(now.tested) - len(marked)
         caption = f"Pass {now.number} deletes {counted(len(marked), 'marked point')}"
-        caption += f" and the {untested:,} of part 1" if untested else ""
-        caption += f", leaving {left:,}." + (f" That erases {now.facts.erased}." if now.facts.erased else "")
+        caption += f" and all of part 1 ({untested:,})" if untested else ""
+        caption += f", leaving {left:,}." + (
+            f" That removes every point of {now.facts.erased}." if now.facts.erased else ""
+        )
         if now.facts.spared is not None:
             caption = (
                 f"Pass {now.number} would leave only {counted(left, 'point')} for k = {self.record.k}, "
@@ -164,9 +171,12 @@ class HoldoutNarrator(EditingNarrator):
         "for each round: split into parts 1, 2",
         "  classify each of part 2 by part 1",
         MARK,
-        "  delete the marked, and all of part 1",
+        "  delete marked points and part 1",
     )
-    opening = "the {total} are shuffled into two parts of {sizes}. Part 1 (pale, with its regions) classifies part 2."
+    opening = (
+        "the {total} are shuffled into two parts of {sizes}. "
+        "Part 1 makes the regions, and classifies part 2 (in diamonds)."
+    )
 
     def arrangement(self, number: int) -> tuple[list[Array], list[tuple[Array, Array]]]:
         second, first = self.record.parts(number, 2)
@@ -179,10 +189,11 @@ class MultieditNarrator(EditingNarrator):
         "classify each part by the next",
         MARK,
         "delete the marked points",
-        "repeat until 5 passes delete none",
+        "stop when 5 passes in a row delete none",
     )
     opening = (
-        "the {total} are shuffled into parts of {sizes}. Part 2 classifies part 1, 3 classifies 2, and 1 classifies 3."
+        "the {total} are shuffled into parts of {sizes}. Part 2 classifies part 1 (in diamonds) while part 3 (pale) "
+        "waits. Then 3 classifies 2, and 1 classifies 3."
     )
 
     def arrangement(self, number: int) -> tuple[list[Array], list[tuple[Array, Array]]]:
@@ -194,16 +205,16 @@ class MultieditNarrator(EditingNarrator):
 
 
 class WilsonNarrator(EditingNarrator):
-    opening = "each of the {total} is tested against its nearest neighbours. Deleting waits until all are tested."
+    opening = "classify each of the {total} by its nearest neighbours. Points are deleted only after all the tests."
 
     def __init__(self, record: Edited, sketch: Sketch) -> None:
         super().__init__(record, sketch)
         assert isinstance(record.editor, Wilson)
         self.every_k = record.editor.variant == "all-k"
         self.code = (
-            "hold the set fixed",
+            "start a pass, with no point marked",
             "for each point, find its k nearest",
-            "    if any first j outvote it: mark it" if self.every_k else MARK,
+            "    if it loses for any j ≤ k: mark it" if self.every_k else MARK,
             "delete the marked points",
             *["repeat until a pass deletes none"] * (record.editor.variant == "repeated"),
         )
@@ -211,9 +222,9 @@ class WilsonNarrator(EditingNarrator):
 
 class TomekNarrator(EditingNarrator):
     code = (
-        "hold the set fixed",
+        "start a pass, with no point marked",
         "for each point, find its nearest",
-        "    if mutual, of another class: mark",
+        "    if they are a Tomek link: mark it",
         "delete the marked points",
     )
     opening = "look among the {total} for pairs that are each other's nearest but differ in class."

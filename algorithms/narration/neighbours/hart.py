@@ -13,7 +13,7 @@ from ...neighbours.index import NeighbourIndex
 from ...words import counted
 from ..frame import Frame, Lines, Role, rings
 from ..timeline import Phase
-from .ballot import tie_remark, which_point
+from .ballot import close_up, tie_remark, which_point
 from .reduction import ReducerNarrator
 
 
@@ -21,7 +21,7 @@ class HartNarrator(ReducerNarrator[Condensed]):
     code = (
         "store the first point",
         "scan the points not yet stored:",
-        "    if the store gets it wrong: store it",
+        "    if the store misclassifies it: store it",
         "repeat until a scan stores none",
     )
 
@@ -49,8 +49,8 @@ class HartNarrator(ReducerNarrator[Condensed]):
         nearest, distance = self.record.misled_by[point], sketch.distance(np.sqrt(self.record.keys[point]))
         two = NeighbourIndex(points[store]).nearest(points[[point]], 2)
         caption = (
-            f"Scan {number} reaches {sketch.named(point)}. The nearest in the store, {distance} away, is "
-            f"{sketch.named(nearest)}: the wrong class, so the point is stored."
+            f"Scan {number} reaches {sketch.named(point)}. The nearest stored point is "
+            f"{sketch.named(nearest)}, {distance} away. That is the wrong class, so the new point is stored."
             f"{tie_remark(sketch, Best(store[two.rows[0]], two.keys[0]), 0)}"
         )
         marks = (
@@ -62,4 +62,6 @@ class HartNarrator(ReducerNarrator[Condensed]):
         place = int(np.searchsorted(ahead, point))
         options = ahead[max(place - point % 4, 0) :][:4]
         question = which_point(sketch, "The scan goes on in order of row. Which point is stored next?", options, point)
-        return self.frame(size + step + 1, caption, 2, marks=marks, question=question)
+        return self.frame(
+            size + step + 1, caption, 2, marks=marks, question=question, close_up=close_up(marks[0].xy, margin=2)
+        )

@@ -7,17 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array, runs
-from ...geometry import spokes
 from ...neighbours.search.kd_tree import NONE, KdSearch
 from ...neighbours.search.log import ENTER, MEASURE, OPEN, PRUNE
 from ...words import coordinate, counted, figures_such_that, place
 from ..diagram import TreeView
 from ..frame import Areas, Frame, Lines, Mark, Question, Role, rings
 from ..timeline import Phase
-from .ballot import which_point, yes_or_no
+from .ballot import close_up, which_point, yes_or_no
 from .cells import box_outlines, cut_lines
 from .knn import VoteNarrator
-from .searching import Replay
+from .searching import Replay, labelled
 
 BUILD_CODE = (
     "take the features in turn, by depth",
@@ -27,11 +26,11 @@ BUILD_CODE = (
 )
 CODE = (
     "go down to a leaf, on q's side",
-    "back up; at each node:",
-    "    measure its point; update B",
+    "go back up; at each node:",
+    "    measure its point; update bound B",
     "    if its line is within B of q:",
     "        search the other side too",
-    "the k best vote",
+    "the k nearest found vote",
 )
 LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "measured", Role.PRUNED: "skipped"}
 MOST_CUTS = 1_000
@@ -115,7 +114,8 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
         if left:
             caption = (
                 f"Sort these {counted(len(members), 'point')} by {name}. The upper median is {self._held(node)}, "
-                f"so cut at {name} = {coordinate(value)}: {left:,} go left and {len(members) - left - 1:,} right."
+                f"so cut at {name} = {coordinate(value)}. "
+                f"That leaves {counted(left, 'point')} on the left and {len(members) - left - 1:,} on the right."
             )
             text = f"The next cell is cut by {name}. Which point goes at its node?"
             by_value = members[np.argsort(self.training.points[members, nodes.feature[node]], kind="stable")]
@@ -136,6 +136,7 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
             focus=self.training.mask(members),
             panels=(view.chart(node),),
             question=question,
+            close_up=close_up(marks[1].xy, margin=0.5),
         )
 
     def answering(self, query: Array) -> Iterable[Phase]:
@@ -168,9 +169,9 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
         else:
             tell = {ENTER: self._going_down, MEASURE: self._measuring}.get(replay.acts[event], self._other_side)
             line, caption, own, question = tell(replay, event)
-            frame = replay.frame(
-                event, caption, CODE, line, marks + own + replay.bound_marks(event), (chart,), question
-            )
+            point = self.sketch.at(nodes.point[replay.nodes[event]])
+            marks += replay.bound_marks(event, point) + own
+            frame = replay.frame(event, caption, CODE, line, marks, (chart,), question, point)
         return replace(
             frame, focus=~self.training.mask(nodes.order[runs(nodes.start[gone], nodes.stop[gone] - nodes.start[gone])])
         )
@@ -193,18 +194,18 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
     def _measuring(self, replay: Replay, event: int) -> Told:
         caption, marks, question = replay.measuring(event)
         is_leaf = self.record.nodes.left[replay.nodes[event]] == NONE
-        return 2, f"{'This is a leaf' if is_leaf else 'Back up'}. {caption}", marks, question
+        return 2, f"{'This is a leaf' if is_leaf else 'Go back up'}. {caption}", marks, question
 
     def _other_side(self, replay: Replay, event: int) -> Told:
         node, is_open = replay.nodes[event], replay.acts[event] == OPEN
         (name, value), foot = self._split(node), replay.query.copy()
         foot[self.record.nodes.feature[node]] = value
         away, bound = figures_such_that(lambda a, b: (a <= b) == is_open, replay.distances[event], replay.bounds[event])
-        to_line = Lines(spokes(replay.ballot.at, self.sketch.plane.project(foot)), Role.ACTIVE, dashed=True)
-        marks, line = [*self._line_marks(node), to_line], f"The line {name} = {coordinate(value)}"
+        to_line = labelled(replay.ballot.at, self.sketch.plane.project(foot), away, Role.ACTIVE, dashed=True)
+        marks, line = [*self._line_marks(node), *to_line], f"The line {name} = {coordinate(value)}"
         outcome = "The other side may hold a nearer point: search it" if is_open else "Skip the other side"
         question = yes_or_no(
-            f"{line} is {away} from q, and B = {bound}. Is its other side searched?", is_open, tuple(marks)
+            f"{line} is {away} from q, and the bound B = {bound}. Is its other side searched?", is_open, tuple(marks)
         )
-        caption = f"{line} has a distance from q of {away} {'≤' if is_open else '>'} B = {bound}. {outcome}."
+        caption = f"{line} is {away} from q, and {away} {'≤' if is_open else '>'} B = {bound}. {outcome}."
         return 4 if is_open else 3, caption, marks, question

@@ -7,7 +7,7 @@ from ...arrays import Array, evenly
 from ...geometry import spokes
 from ...neighbours.knn import NeighbourVote
 from ...stage import TOO_FAR
-from ...words import counted, figure
+from ...words import counted, every, figure
 from ..frame import Frame, Lines, Mark, Role, rings
 from ..narrator import Narrator
 from ..timeline import Phase
@@ -19,8 +19,8 @@ CODE = (
     "for each of the first k:",
     "    give its class {vote}",
     "if the nearest is too far: reject",
-    "if the top vote is shared: tie rule",
-    "answer with the most votes",
+    "if classes tie: use the tie rule",
+    "return the class with most votes",
 )
 VOTES = ("one vote", "a vote of 1/d", "a vote of 1/d²")
 MOST_SPOKES = 400
@@ -32,6 +32,7 @@ class VoteNarrator(Narrator[Voting]):
         k = self.record.k
         rule = "the class of the nearest" if k == 1 else f"the vote of the {k} nearest"
         caption = f"Every place takes {rule} of {counted(len(self.training), 'point')}."
+        caption = caption if len(self.training) > 1 else "Every place takes the class of the only point."
         return [Phase(1, lambda _: Frame(caption, backdrop=self.sketch.backdrop(self.record)))]
 
 
@@ -47,7 +48,7 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
         if step == 0:
             line, caption = (
                 0,
-                f"Measure the distance from {sketch.where(ballot.query)} to all {counted(count, 'point')}.",
+                f"Measure the distance from {sketch.where(ballot.query)} to {every(count, 'point')}.",
             )
             marks = (Lines(spokes(ballot.at, sketch.at(evenly(count, MOST_SPOKES))), Role.CONTEXT),)
         elif step == 1:
@@ -79,4 +80,5 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
             backdrop=sketch.backdrop(self.record),
             panels=(ballot.table(voters, ranking),) if step else (),
             question=question,
+            close_up=ballot.close_up if step else None,
         )

@@ -6,13 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import Extent, extent_around, spokes
+from ...geometry import Extent, spokes
 from ...neighbours.search.log import MEASURE, TreeSearch
-from ...words import figure, figures_apart
+from ...words import counted, figure, figures_apart
 from ..frame import Frame, Lines, Mark, Panel, Question, Role, Texts, rings
 from ..sketch import Sketch
 from ..timeline import Phase
-from .ballot import Ballot
+from .ballot import Ballot, close_up
+
+NEAR = 5
+"""In widths of the bound's circle."""
 
 
 class Replay:
@@ -46,15 +49,24 @@ class Replay:
         """Distances that come before the first move."""
         return self.ballot.computed - len(self.so_far(len(self), *self._counts))
 
-    def bound_marks(self, event: int) -> list[Mark]:
+    def named(self, position: int) -> str:
+        """With the word "class", since a class may be called B as well."""
+        return self.sketch.named(position).replace("(", "(class ", 1)
+
+    def bound_marks(self, event: int, clear_of: Array | None = None) -> list[Mark]:
+        """The radius B is drawn at right angles to the way to `clear_of`."""
         at = self.ballot.at
         marks: list[Mark] = [
             rings(self.sketch.at(self.best(event)), Role.BEST, "best so far"),
             Texts(at[None], texts=("q",)),
         ]
         if 0 < self.radii[event] < np.inf:
-            ball = self.ballot.ball(self.radii[event])
-            marks += [Lines(ball, Role.BEST, name="bound B"), *labelled(at, ball[len(ball) * 5 // 8], "B", Role.BEST)]
+            ball, letter = (
+                self.ballot.ball(self.radii[event]),
+                "bound B" if "B" in self.sketch.training.classes else "B",
+            )
+            end = sideways(ball, at, at + np.array([1, -1]) if clear_of is None else clear_of)
+            marks += [Lines(ball, Role.BEST, name="bound B"), *labelled(at, end, letter, Role.BEST, share=0.7)]
         return marks
 
     def frame(
@@ -66,9 +78,11 @@ class Replay:
         marks: Iterable[Mark],
         panels: tuple[Panel, ...],
         question: Question | None = None,
+        action: Array | None = None,
     ) -> Frame:
+        """`action` is what a close-up should show beside the bound, if it is near enough."""
         computed = self._uncounted + len(self.so_far(event, *self._counts))
-        counters = ("B", figure(self.bounds[event])), ("Distances", f"{computed:,}")
+        counters = ("Bound B", figure(self.bounds[event])), ("Distances", f"{computed:,}")
         return Frame(
             caption,
             code=code,
@@ -78,23 +92,29 @@ class Replay:
             backdrop=self.sketch.backdrop(self.model),
             panels=panels,
             question=question,
-            close_up=self._close_up(event),
+            close_up=self._close_up(event, action),
         )
 
-    def _close_up(self, event: int) -> Extent | None:
+    def _close_up(self, event: int, action: Array | None) -> Extent | None:
         if not 0 < self.radii[event] < np.inf:
             return None
-        return extent_around(self.ballot.ball(self.radii[event]), margin=0.75)
+        ball = self.ballot.ball(self.radii[event])
+        both = ball if action is None else np.vstack([ball, action.reshape(-1, 2)])
+        is_near = (np.ptp(both, axis=0) <= NEAR * np.ptp(ball, axis=0)).all()
+        if is_near and (np.ptp(both, axis=0) > 2 * np.ptp(ball, axis=0)).any():
+            return close_up(both, margin=0.15)
+        return close_up(ball, margin=0.65)
 
     def measuring(self, event: int) -> tuple[str, list[Mark], Question]:
         """The caption, marks and question of a MEASURE event."""
         point, before, after = self.points[event], self.bound_before(event), self.bounds[event]
-        name, at, others = self.sketch.named(point), self.sketch.at(point), self.best(event - 1)
+        name, at, others = self.named(point), self.sketch.at(point), self.best(event - 1)
         distance, old, new = figures_apart(self.distances[event], before, after)
         change = f"The bound B falls to {new}" if after < before else f"The bound B stays at {old}"
         if self.distances[event] == before and len(others) == self.model.k:
             rows = self.model.training.rows[[others[-1], point]]
-            change += f". Points {rows[0]} and {rows[1]} are at equal distances, so the earlier row, {rows.min()}, wins"
+            change += f". Points {rows[0]} and {rows[1]} are at equal distances"
+            change += f", so the earlier row, {rows.min()}, comes first"
         marks: list[Mark] = [Lines(spokes(self.ballot.at, at), Role.ACTIVE), rings(at, Role.ACTIVE)]
         question = Question(
             f"Next, {name} is measured. Does the bound B fall?", ("Yes", "No"), int(after >= before), marks=(marks[1],)
@@ -103,7 +123,8 @@ class Replay:
 
     @property
     def cost(self) -> str:
-        return f"That took {self.ballot.computed:,} distances; brute force takes {len(self.model.training):,}."
+        measured = counted(self.ballot.computed, "distance")
+        return f"The search measured {measured}; brute force measures {len(self.model.training):,}."
 
     def phase(self, shown: Array, draw: Callable[[int], Frame], end: Callable[[], Frame], keys: Array) -> Phase:
         """A step for each of the `shown` events, and one for the vote. `keys` says which events are worth a slide."""
@@ -114,6 +135,13 @@ class Replay:
         )
 
 
-def labelled(start: Array, end: Array, letter: str, role: Role, dashed: bool = False) -> list[Mark]:
-    """A segment with its letter at the middle."""
-    return [Lines(spokes(start, end), role, dashed=dashed), Texts(((start + end) / 2)[None], role, texts=(letter,))]
+def labelled(start: Array, end: Array, letter: str, role: Role, dashed: bool = False, share: float = 0.5) -> list[Mark]:
+    """A segment with its letter part of the way along."""
+    at = start + share * (end - start)
+    return [Lines(spokes(start, end), role, dashed=dashed), Texts(at[None], role, texts=(letter,))]
+
+
+def sideways(outline: Array, centre: Array, towards: Array) -> Array:
+    """The corner of an outline that lies farthest to the right, looking from its centre towards a place."""
+    across, up = towards - centre
+    return outline[((outline - centre) @ (up, -across)).argmax()]

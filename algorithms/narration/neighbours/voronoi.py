@@ -10,13 +10,13 @@ from ...words import counted
 from ..frame import Frame, Lines, Mark, Role, rings
 from ..sketch import Sketch
 from ..timeline import Phase
-from .ballot import yes_or_no
+from .ballot import close_up, yes_or_no
 from .reduction import ReducerNarrator
 
 CODE = (
     "join points whose cells touch",
     "Gabriel: drop edges with a point",
-    "    inside the circle across them",
+    "    inside the circle on the edge",
     "find the edges that join two classes",
     "keep their ends; delete the rest",
 )
@@ -41,13 +41,18 @@ class VoronoiNarrator(ReducerNarrator[Graph]):
         sketch, edges, crossing, question = self.sketch, self.record.edges, self.record.crossing, None
         shown = edges if step <= len(self.examples) else edges[self.intruders < 0]
         marks: list[Mark] = [Lines(sketch.at(shown), Role.CONTEXT, name="graph")]
+        action = None
         if step == 0:
             line, caption = 0, f"The Delaunay graph joins points whose 1-NN cells touch: {counted(len(edges), 'edge')}."
         elif step <= len(self.examples):
             edge, intruder = edges[self.examples[step - 1]], self.intruders[self.examples[step - 1]]
             name, ends = f"the edge from {sketch.named(edge[0])} to {sketch.named(edge[1])}", self.training.points[edge]
-            line, caption = 1, f"The circle across {name} holds {sketch.named(intruder)}, so that edge is dropped."
+            line, caption = (
+                1,
+                f"The circle whose diameter is {name} holds {sketch.named(intruder)}, so that edge is dropped.",
+            )
             circle = sketch.balls(ends.mean(axis=0), [np.linalg.norm(ends[0] - ends[1]) / 2])
+            action = close_up(circle, sketch.at(edge), margin=0.8)
             marks += [
                 Lines(sketch.at(edge), Role.WRONG, name="edge"),
                 Lines(circle, Role.ACTIVE, name="its circle"),
@@ -55,11 +60,16 @@ class VoronoiNarrator(ReducerNarrator[Graph]):
             ]
         elif step < self.closing:
             dropped = len(edges) - len(shown)
-            line, caption = 1, f"With {dropped:,} dropped, the Gabriel graph has {counted(len(shown), 'edge')}."
+            line, caption = (
+                1,
+                f"With {counted(dropped, 'edge')} dropped, the Gabriel graph has {counted(len(shown), 'edge')}.",
+            )
         else:
             marks.append(Lines(sketch.at(edges[crossing]), Role.ACTIVE, name="joins two classes"))
             line = len(self.code) - 2 + step - self.closing
-            caption = f"Of the {counted(len(shown), 'edge')}, {int(crossing.sum()):,} join points of different classes."
+            caption = (
+                f"Find the edges that join points of different classes: {int(crossing.sum()):,} of {len(shown):,}."
+            )
             if step == self.closing:
                 point = len(self.training) // 2
                 ring = rings(sketch.at(point), Role.ACTIVE, size=2.6)
@@ -70,4 +80,4 @@ class VoronoiNarrator(ReducerNarrator[Graph]):
                     f"Only their ends shape the boundary: keep those {len(self.record.kept):,} and delete the rest."
                 )
                 caption = caption if crossing.any() else "There is no boundary, so one point is enough."
-        return self.frame(step > self.closing, caption, line, marks=tuple(marks), question=question)
+        return self.frame(step > self.closing, caption, line, marks=tuple(marks), question=question, close_up=action)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Array
-from ...geometry import chords, cut, rectangles
+from ...geometry import Extent, chords, cut, extent_around, rectangles
 from ...trees.growing import Growth
 from ..frame import Lines, Role
 from ..sketch import Sketch
@@ -41,6 +41,9 @@ class Cells:
         """The root's cell has none."""
         corners = self.corners(node)
         return (Lines(np.vstack([corners, corners[:1]]), Role.ACTIVE, name="cell"),) if node and len(corners) else ()
+
+    def close_up(self, node: int) -> Extent | None:
+        return extent_around(corners, margin=0.8) if len(corners := self.corners(node)) else None
 
     def _clipped(self, nodes: ArrayLike, normals: Array, thresholds: Array) -> Array:
         lineage = [np.atleast_1d(nodes)]

@@ -127,7 +127,7 @@ class HandNarrator(TreeNarrator[HandTree]):
         )
         if len(members := self.growth.members(node)):
             feet = _nearest_on(self.scene.cells.splits(node), self.sketch.at(members).mean(axis=0))
-            frame = added(frame, Texts(feet, Role.BEST, texts=(f"{working.score_name} {scores[0]}",) * len(feet)))
+            frame = added(frame, Texts(feet, Role.BEST, texts=(f"{working.score_heading} {scores[0]}",) * len(feet)))
         awaits = tuple(extra for rival in rivals for extra in rival.pending)
         remarks = [f"the {name.lower()} split has {score}" for name, score in zip(found, scores[1:], strict=True)]
         remark = f" Yours has a {working.score_name} of {scores[0]}" + "".join(f"; {each}" for each in remarks) + "."

@@ -73,7 +73,7 @@ class Survivors(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class BayesCondensing(Reducer):
-    """Deletes a point if, without it, the risk of 1-NN stays the same or falls at every one of some probe places."""
+    """Deletes a point if, without it, the risk of 1-NN stays the same or falls at every probe (test place)."""
 
     name = "condense-bayes"
     title = "Bayes-risk condensing"
@@ -81,7 +81,7 @@ class BayesCondensing(Reducer):
     k_ref: int = whole(
         15,
         "k for posteriors",
-        "Without true densities, posteriors are vote shares among this many neighbours. Lower it for small sets.",
+        "When the true densities are unknown, this many neighbours vote to estimate the posteriors.",
         *(1, MAX_K),
         usual=(1, 30),
     )
@@ -108,7 +108,7 @@ class BayesCondensing(Reducer):
         k = self.k_ref
         if k >= count:
             k = max(1, count // 3)
-            yield Note(f"k_ref = {self.k_ref} would take in every point, so posteriors use {k} neighbours.")
+            yield Note(f"k_ref = {self.k_ref} would include every point, so posteriors use {k} neighbours.")
         index, shares = NeighbourIndex(training.points), np.empty((count, classes))
 
         def estimate(part: slice) -> None:

@@ -10,7 +10,7 @@ from .passes import Editing, Editor, voters_field
 
 @dataclass(frozen=True, kw_only=True)
 class Wilson(Editor):
-    """Deletes every point that its k nearest neighbours outvote."""
+    """Deletes every point that its k nearest neighbours give to another class."""
 
     name = "edit-wilson"
     title = "Wilson editing"

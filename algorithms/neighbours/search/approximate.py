@@ -34,7 +34,7 @@ class Cells(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Approximate(NeighbourClassifier):
-    """Stops searching once no cell can hold a point more than 1 + ε times nearer than the best found."""
+    """Stops searching early. The neighbours that it finds are at most 1 + ε times as far away as the true ones."""
 
     name = "approximate"
     title = "Approximate search"

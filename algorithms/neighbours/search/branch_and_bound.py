@@ -25,7 +25,7 @@ class BranchAndBound(NeighbourClassifier):
     leaf_size: int = leaf_size_field(16)
     clustering: str = choice(
         "Clustering",
-        f"Three means at each level, or Ward's method (up to {MOST_FOR_WARD:,} points).",
+        f"k-means with three clusters at each level, or Ward's method (up to {MOST_FOR_WARD:,} points).",
         *("k-means", "ward"),
     )
 

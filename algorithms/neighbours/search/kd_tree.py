@@ -33,7 +33,7 @@ class Nodes(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class KdTree(NeighbourClassifier):
-    """Finds the same neighbours as kNN. It goes down a tree of medians, then backs up and checks the other sides."""
+    """Finds the same neighbours as kNN. It goes down a tree of medians, then back up, checking the other sides."""
 
     name = "kd-tree"
     title = "kd-tree"

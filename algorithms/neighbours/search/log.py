@@ -20,7 +20,7 @@ SLACK = 1 + 1e-9
 
 
 def leaf_size_field(default: int) -> Any:
-    return whole(default, "Leaf size", "The most points that a leaf of the tree holds.", 1, 256, usual=(1, 40))
+    return whole(default, "Leaf size", "The largest number of points in a leaf of the tree.", 1, 256, usual=(1, 40))
 
 
 @compiled_step

@@ -1,25 +1,25 @@
 """An overlay that is worked out in the background."""
 
 from collections.abc import Callable
+from typing import Generic
 
-from algorithms.arrays import Array
-from algorithms.work import Work
+from algorithms.work import Result, Work
 
 from ..jobs import Job, Jobs, Urgency
 
 
-class Finding:
+class Finding(Generic[Result]):
     """The last result stays until the next is ready, so that nothing flickers under a moving hand."""
 
     def __init__(
         self, jobs: Jobs, title: str, on_change: Callable[[], object], on_cancel: Callable[[], object]
     ) -> None:
         self.jobs, self.title, self.on_change, self.on_cancel = jobs, title, on_change, on_cancel
-        self.value: Array | None = None
+        self.value: Result | None = None
         self._subject: object = None
 
-    def find(self, subject: object, steps: Work[Array], urgency: Urgency = Urgency.NOW) -> None:
-        def receive(value: Array | None) -> None:
+    def find(self, subject: object, steps: Work[Result], urgency: Urgency = Urgency.NOW) -> None:
+        def receive(value: Result | None) -> None:
             self.value = value
             self.on_change()
 

@@ -32,6 +32,10 @@ class Lens:
     box: QRectF
 
     @property
+    def size(self) -> Array:
+        return np.array([self.box.width(), self.box.height()])
+
+    @property
     def pixel(self) -> Array:
         """The size of one pixel in the data's units."""
         left, right, bottom, top = self.extent
@@ -101,7 +105,7 @@ class Brush:
     def _dots(self, mark: Dots, pixels: Array) -> None:
         outline, colour = dots_look(mark, self.look.theme, self.styles)
         unit = max(self.radius, 3 * self.look.scale) * self.ratio
-        fill, edge = ("", colour) if mark.shape == "ring" else (colour, "")
+        fill, edge = ("", colour) if mark.shape in ("ring", "diamond") else (colour, "")
         stamp(self.painter, sprite(outline, unit * mark.size, fill, edge, 0.34 * unit), pixels)
 
     def _areas(self, mark: Areas, polygons: Array) -> None:

@@ -1,23 +1,26 @@
 """The plane on screen: regions, points and the step's marks."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import ceil
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QNativeGestureEvent, QPainter, QPixmap
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QNativeGestureEvent, QPainter
 
+from algorithms.arrays import Array
 from algorithms.geometry import Grid, inside
 from algorithms.narration.frame import Backdrop, Mark
 
 from ...figures.findings import mistakes_of
-from ...figures.scene import Scene, is_underlay, point_radius
+from ...figures.scene import Scene, point_radius
 from ..jobs import Job, Jobs, Urgency
 from ..look import Look
-from ..sprites import point_sprite, stamp
+from .close_up import CloseUp
 from .finding import Finding
-from .marks import FAR, Brush
-from .picture import Picture, Request, colour_table, long_colour_table, paint
+from .layers import Layers
+from .marks import Brush
+from .picture import Picture, Request, paint
 from .plot import Plot
 
 COARSENESS = 4
@@ -44,10 +47,14 @@ class Plane(Plot):
         self.picture: Picture | None = None
         self._exact: Picture | None = None
         self._request: Request | None = None
-        self._image: tuple[object, QPixmap] = (None, QPixmap())
-        self._points: tuple[tuple[object, ...], bytes, QPixmap, float] | None = None
-        self._mistakes = Finding(jobs, "Finding the mistakes", self._show_findings, self.cancelled.emit)
-        self._cells = Finding(jobs, "Drawing the Voronoi cells", self._show_findings, self.cancelled.emit)
+        self.guides: Callable[[Plane, QPointF | None], tuple[Mark, ...]] = lambda *_: ()
+        """What a tool shows under the pointer."""
+        self._pointer: QPointF | None = None
+        self._is_guided = False
+        self._sized: tuple[object, float] = (None, 0)
+        self.layers, self.close_up = Layers(look), CloseUp(look, jobs, self._show_findings, self.cancelled.emit)
+        self._mistakes = Finding[Array](jobs, "Finding the mistakes", self._show_findings, self.cancelled.emit)
+        self._cells = Finding[Array](jobs, "Drawing the Voronoi cells", self._show_findings, self.cancelled.emit)
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.paper.update())
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -101,6 +108,7 @@ class Plane(Plot):
             if not all(regions.quick or regions in known for regions in request.layers):
                 request = replace(request, size=(ceil(size[0] / COARSENESS), ceil(size[1] / COARSENESS)), weight=1)
             self._paint_later("first", request)
+        self.close_up.follow(self.shown, self.lens, self._request)
 
     @property
     def grid_steps(self) -> tuple[float, float] | None:
@@ -164,76 +172,52 @@ class Plane(Plot):
             self.picture_changed.emit()
 
     def paint_content(self, painter: QPainter) -> None:
+        scene, layers, inset = self.shown, self.layers, self.close_up.inset
         if self.picture:
-            self._paint_picture(painter, self.picture)
-        points, radius = self._points_layer()
-        scene = self.shown
-        brush = Brush(painter, self.look, self.lens, self.region_styles, radius)
+            layers.paint_regions(painter, self.lens, self.picture, self._picture_styles)
+        brush, guides = (
+            Brush(painter, self.look, self.lens, self.region_styles, self._radius),
+            self.guides(self, self._pointer),
+        )
+        self._is_guided = bool(guides)
         brush.marks(scene.ruling(self.lens.extent, self.grid_steps))
-        brush.marks(filter(is_underlay, scene.marks))
-        painter.drawPixmap(self.lens.box.topLeft(), points)
-        brush.marks(mark for mark in scene.marks if not is_underlay(mark))
-        brush.marks(self.highlights)
-        if (query := scene.query) is not None:
-            brush.query(query)
+        layers.paint_scene(brush, scene, (*self.highlights, *guides, *([inset.outline] if inset else [])))
+        layers.paint_labels(brush, scene, self.is_numbered, *((inset.box, inset.extent) if inset else (None, None)))
+        self.close_up.paint(brush, scene, self.highlights + guides, self.is_numbered)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(self.look.theme.rule))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(self.lens.box.adjusted(0, 0, -1, -1))
 
-    def _paint_picture(self, painter: QPainter, picture: Picture) -> None:
-        if self._image[0] != (picture, self.look.theme):
-            height, width = picture.pixels.shape
-            if picture.request.shares:
-                colours = long_colour_table(self.look.theme, self._picture_styles)[picture.pixels]
-                image = QImage(colours.data, width, height, 4 * width, QImage.Format.Format_RGB32).copy()
-            else:
-                image = QImage(picture.pixels.data, width, height, width, QImage.Format.Format_Indexed8)
-                image.setColorTable(colour_table(self.look.theme, self._picture_styles))
-            self._image = (picture, self.look.theme), QPixmap.fromImage(image)
-        left, right, bottom, top = picture.request.extent
-        corners = self.lens.to_pixels(np.array([(left, top), (right, bottom)]))
-        if np.abs(corners).max() < FAR:
-            pixmap = self._image[1]
-            painter.drawPixmap(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), pixmap, QRectF(pixmap.rect()))
-
-    def _points_layer(self) -> tuple[QPixmap, float]:
-        """The points and their radius. They are drawn again only when they change, not at every step."""
-        scene, look, lens, ratio = self.shown, self.look, self.lens, self.devicePixelRatioF()
-        document = scene.document
-        places = document.data, document.plane.projection, scene.frame.turn
-        key = (places, document.styles, lens, look.theme, look.scale, ratio, self.is_numbered)
-        presences = scene.presences().tobytes() + scene.depths().tobytes()
-        if self._points is None or self._points[:2] != (key, presences):
+    @property
+    def _radius(self) -> float:
+        scene, lens, scale = self.shown, self.lens, self.look.scale
+        if self._sized[0] != (key := (scene.document.data, scene.document.plane, scene.frame.turn, lens, scale)):
             in_view = int(np.count_nonzero(inside(scene.points, lens.extent)))
-            radius = look.scale * point_radius(in_view, lens.box.width() / look.scale, lens.box.height() / look.scale)
-            pixmap = QPixmap((lens.box.size() * ratio).toSize())
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as painter:
-                painter.translate(-lens.box.topLeft())
-                for presence, style, opacity, xy in scene.groups():
-                    symbol = point_sprite(look.theme, style, presence, radius, ratio, opacity)
-                    stamp(painter, symbol, lens.to_pixels(xy))
-                if self.is_numbered:
-                    rows = scene.numbered(lens.extent)
-                    Brush(painter, look, lens, (), radius).texts(
-                        lens.to_pixels(scene.points[rows]), map(str, rows), 0.85
-                    )
-            self._points = key, presences, pixmap, radius
-        return self._points[2:]
+            self._sized = key, scale * point_radius(in_view, *lens.size / scale)
+        return self._sized[1]
+
+    def _is_on_the_plane(self, pixel: QPointF) -> bool:
+        return self.lens.box.contains(pixel) and not self.close_up.covers(pixel)
+
+    def _point_at(self, pixel: QPointF | None) -> None:
+        self._pointer = pixel
+        if self._is_guided or self.guides(self, pixel):
+            self.paper.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.lens.box.contains(event.position()):
+        if self._is_on_the_plane(event.position()):
             self.pressed.emit(self, event.position(), event.button())
 
     mouseDoubleClickEvent = mousePressEvent
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = event.position() if self._is_on_the_plane(event.position()) else None
         if event.buttons():
             self.dragged.emit(event.position())
         else:
-            self.hovered.emit(self.lens.to_data(event.position()) if self.lens.box.contains(event.position()) else None)
+            self.hovered.emit(None if pixel is None else self.lens.to_data(pixel))
+        self._point_at(pixel)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.released.emit(event.position())
@@ -248,6 +232,7 @@ class Plane(Plot):
         handled = super().event(event)
         if event.type() == QEvent.Type.Leave:
             self.hovered.emit(None)
+            self._point_at(None)
         elif event.type() in (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.DevicePixelRatioChange):
             self.refocused()
         return handled

@@ -103,7 +103,12 @@ class Tools(QObject):
         tree = hand_tree_of(document) if self.tool == "split" and not self.look.is_presenting else None
         return HandDrawing(document, tree) if tree and plane.shown.frame is self.player.frame else None
 
-    def guides(self, plane: Plane, pointer: QPointF | None) -> tuple[Mark, ...]:
+    def guide(self, plane: Plane) -> None:
+        plane.guides = self._guides
+        for signal in (self.changed, self.node_changed):
+            signal.connect(lambda: plane.paper.update())
+
+    def _guides(self, plane: Plane, pointer: QPointF | None) -> tuple[Mark, ...]:
         """What the Split tool holds, or would take hold of."""
         if (drawing := self._drawing(plane)) is None:
             return ()
@@ -203,9 +208,8 @@ class Tools(QObject):
     def _edit(self, text: str, change: Callable[[Document], Document]) -> None:
         gesture = self._gesture
         # An undo or an opened file in mid-gesture leaves the gesture holding rows that no longer exist.
-        if gesture and self.session.document is self._own:
-            self.session.edit(text, change, gesture if gesture.is_drag else None)
-        if self._gesture and self._own is self.session.document:
+        is_current = self.session.document is self._own
+        if not (gesture and is_current and self.session.edit(text, change, gesture if gesture.is_drag else None)):
             self.release()
         self._own = self.session.document
 

@@ -11,9 +11,14 @@ SWITCHES = {
     "regions": ("&Regions", "R", "Colour every place by the class that the model gives it."),
     "shares": ("Vote S&hares", "S", "Shade the regions by the leading class's share of the vote."),
     "voronoi": ("&Voronoi Cells", "V", "Outline the places that are nearest to each point."),
-    "mistakes": ("&Mistakes", "X", "Put a box round each point that the model gives the wrong class."),
+    "mistakes": ("&Mistakes", "X", "Put a box round each point that the model classifies wrongly."),
+    "close_up": ("Close-&Up", "U", "When a step is too small to see, show it enlarged in a corner."),
     "grid": ("&Grid", "G", "Draw lines at round coordinates."),
-    "snap": ("Sn&ap to the Grid", "Shift+G", "Put clicked and dragged points on the grid, to work them by hand."),
+    "snap": (
+        "Sn&ap to the Grid",
+        "Shift+G",
+        "Put clicked and dragged points on the grid, at round coordinates.",
+    ),
 }
 NEEDS = {"shares": "regions", "snap": "grid"}
 

@@ -203,6 +203,7 @@ class Workspace(QWidget):
         plane.pressed.connect(self.tools.press)
         plane.dragged.connect(self.tools.drag)
         plane.released.connect(self.tools.release)
+        self.tools.guide(plane)
         plane.hovered.connect(self._hover)
         plane.picture_changed.connect(self._show_legend)
         plane.cancelled.connect(self.session.offer_to_run_again)

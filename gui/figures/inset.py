@@ -1,0 +1,66 @@
+"""When a step's action is too small to see, and where its enlargement goes. Lengths are as in lettering.py."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Array, evenly
+from algorithms.geometry import Extent, inside, rectangles
+from algorithms.narration.frame import Lines, Role
+
+from .lettering import NUMBER_SIZE, Label, to_pixels
+from .scene import InsetOutline, Scene
+
+SHARE, LARGEST_SIDE, SMALLEST_SIDE, MARGIN = 0.42, 260, 90, 6
+LEAST_ENLARGEMENT, LARGEST_ACTION = 2.0, 100
+POINT_RADIUS = 4.5
+MOST_COUNTED = 2_000
+TITLE_BOX = np.array([(0.0, 0), (44, 18)])
+
+
+class Inset(NamedTuple):
+    box: Array
+    """Its top left and bottom right corners."""
+    extent: Extent
+    enlargement: float
+
+    @property
+    def size(self) -> Array:
+        return self.box[1] - self.box[0]
+
+    @property
+    def outline(self) -> Lines:
+        """Round the part of the plane that it shows."""
+        return InsetOutline(rectangles(*self.extent))
+
+    @property
+    def title(self) -> Label:
+        text = f"×{float(f'{self.enlargement:.2g}'):,g}"
+        return Label(text, np.array([4.0 * len(text) + 4, 10]), NUMBER_SIZE, Role.PLAIN, False)
+
+    def point_radius(self, scene: Scene, on_the_plane: float) -> float:
+        return POINT_RADIUS if np.count_nonzero(inside(scene.points, self.extent)) < 60 else on_the_plane
+
+
+def inset_for(scene: Scene, extent: Extent, size: Array) -> Inset | None:
+    """It takes the corner that hides the fewest points, and never the action itself."""
+    side = round(min(SHARE * size.min(), LARGEST_SIDE))
+    if not scene.document.overlays.close_up or scene.frame.close_up is None or side < SMALLEST_SIDE:
+        return None
+    ends = np.reshape(scene.frame.close_up, (2, 2))
+    centre, pixel = ends.mean(axis=1), np.diff(np.reshape(extent, (2, 2)))[:, 0] / size
+    across = float((np.diff(ends)[:, 0] / pixel).max())
+    is_drawable = (across * pixel > 1e-11 * np.abs(centre)).all() and across > 1e-9
+    if across > min(LARGEST_ACTION, side / LEAST_ENLARGEMENT) or not is_drawable or not inside(centre, extent):
+        return None
+    far = np.floor(size) - side - MARGIN
+    corners = np.array([(far[0], MARGIN), (MARGIN, MARGIN), far, (MARGIN, far[1])])
+
+    def hidden(xy: Array, reach: float = 0) -> Array:
+        offsets = to_pixels(xy, extent, size) - corners[:, None]
+        return ((offsets > -reach) & (offsets < side + reach)).all(axis=2).sum(axis=1)
+
+    points = scene.points[evenly(len(scene.points), MOST_COUNTED)]
+    corner = corners[(hidden(points) + MOST_COUNTED * hidden(centre, LARGEST_ACTION / 2)).argmin()]
+    (left, bottom), (right, top) = (centre - across * pixel / 2).tolist(), (centre + across * pixel / 2).tolist()
+    return Inset(np.array([corner, corner + side]), (left, right, bottom, top), side / across)
