@@ -1,5 +1,6 @@
 """The first launch of a version compiles the methods. Other processes do it, since it would hold up the window."""
 
+import atexit
 import os
 import subprocess
 import sys
@@ -28,13 +29,19 @@ class Preparation:
     """Works through the stages in the background, those that someone is waiting for first."""
 
     def __init__(self) -> None:
-        is_worthwhile = can_cache() and not os.environ.get("NUMBA_DISABLE_JIT")
-        self._unfinished = [task for task in _tasks(STAGES) if is_worthwhile and not _stamp(task).exists()]
+        self._unfinished: list[Task] = []
         self._taken: set[Task] = set()
         self._awaited: list[Task] = []
         self._changed = threading.Condition()
         self._children: list[subprocess.Popen[str]] = []
         self._workers = [threading.Thread(target=self._work, args=(is_spare,), daemon=True) for is_spare in (0, 1)]
+
+    def begin(self) -> None:
+        """Until this is called every stage counts as ready, and compiles where it is first used."""
+        if can_cache() and not os.environ.get("NUMBA_DISABLE_JIT") and not self._unfinished:
+            names = [name for name, kind in STAGES.items() if kind.is_compiled]
+            self._unfinished = [task for task in _tasks(names) if not _stamp(task).exists()]
+            atexit.register(self.close)
 
     def is_ready(self, names: Iterable[str]) -> bool:
         return not any(task in self._unfinished for task in _tasks(names))
@@ -98,3 +105,6 @@ class Preparation:
             )
             self._children.append(child)
         return child
+
+
+PREPARATION = Preparation()

@@ -118,6 +118,7 @@ class Stage(Configurable):
     family: ClassVar[str]
     measures_distance: ClassVar[bool] = True
     """Whether the Standardise switch applies."""
+    is_compiled: ClassVar[bool] = True
 
 
 @dataclass(frozen=True, kw_only=True)

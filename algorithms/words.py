@@ -45,7 +45,9 @@ def operands(result: str, formula: Callable[..., float], *values: float) -> list
     digits = min(max(_significant(result.replace("−", "")), USUAL_DIGITS), 15)
 
     def agrees(*printed: float) -> bool:
-        return isinf(value_of(result)) or figure(formula(*printed), digits) == figure(value_of(result), digits)
+        return isinf(value_of(result)) or float(f"{formula(*printed):.{digits}g}") == float(
+            f"{value_of(result):.{digits}g}"
+        )
 
     return figures_such_that(agrees, *values)
 

@@ -31,6 +31,7 @@ class Reference(Classifier):
     """A well-known classifier from scikit-learn, to compare with. It has no steps to watch."""
 
     name = "reference"
+    is_compiled = False
     title = "Reference classifier"
     family = "From scikit-learn"
     model: str = choice("Model", "Which of scikit-learn's classifiers to fit.", *MODELS)

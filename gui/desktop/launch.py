@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from algorithms.errors import InputError
 from algorithms.model import Model
+from algorithms.preparation import PREPARATION
 from algorithms.reference.foreign import Foreign
 
 from ..document.library import document_of
@@ -97,6 +98,7 @@ def launch(path: Path | None) -> None:
     from .window.main_window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    PREPARATION.begin()
     window = MainWindow()
     sys.excepthook = lambda _, error, __: window.session.report(error)
     window.show()
@@ -111,6 +113,7 @@ def show_model(model: Model) -> None:
     document, application = document_of(model), _application()
     from .window.main_window import MainWindow
 
+    PREPARATION.begin()
     _shown[:] = [*(each for each in _shown if each.isVisible()), window := MainWindow(document)]
     window.show()
     if isinstance(model.classifier, Foreign):

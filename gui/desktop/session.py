@@ -5,13 +5,14 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from algorithms.data.dataset import Sample
 from algorithms.errors import InputError
 from algorithms.evaluation.scores import Score, scores_of
 from algorithms.model import Pipeline
 from algorithms.narration.timeline import Timeline
+from algorithms.preparation import PREPARATION
 from algorithms.story import opening
 from algorithms.work import Result, Work
 
@@ -22,6 +23,7 @@ from ..document.outcome import Outcome, Run, with_suited_view, work_out
 from .jobs import Job, Jobs, Urgency, at_once
 
 LARGE = 20_000
+PREPARING = "Preparing this method. It takes a few seconds, and only the first time."
 
 
 @dataclass(frozen=True)
@@ -184,9 +186,13 @@ class Session(QObject):
             self.offer_to_run_again()
 
         steps = _ready_to_show(document, self.outcome)
-        self.jobs.submit(Job("outcome", steps, self._receive, "Computing", on_cancel=give_up, on_error=fail), patient)
+        title = "Computing" if PREPARATION.is_ready(_methods_of(document)) else "Preparing"
+        if title != "Computing":  # a moment later, since the window may still be being built
+            QTimer.singleShot(0, self, lambda: self.tell(PREPARING, topic="preparing"))
+        self.jobs.submit(Job("outcome", steps, self._receive, title, on_cancel=give_up, on_error=fail), patient)
 
     def _receive(self, outcome: Outcome, is_worked_out: bool = True) -> None:
+        self.withdrawn.emit("preparing")
         earlier, self.outcome, self._is_worked_out = self.outcome, outcome, is_worked_out
         if [run.model for run in outcome.runs] != [run.model for run in earlier.runs]:
             self._forget_scores()
@@ -249,7 +255,13 @@ def explained(error: BaseException) -> str:
     return f"Something went wrong inside Boundary Lab ({cause}). Your work is still here: you can undo, or save it."
 
 
+def _methods_of(document: Document) -> list[str]:
+    """kNN is among them because reducers and views draw with it."""
+    return ["knn", *(stage.name for pipeline in document.pipelines for stage in pipeline)]
+
+
 def _ready_to_show(document: Document, earlier: Outcome) -> Work[Outcome]:
+    yield from PREPARATION.of(_methods_of(document))
     outcome = yield from work_out(document, earlier)
     for run in outcome.runs:
         run.timeline.frame(run.timeline.last)  # fills its caches here, and not on the interface thread

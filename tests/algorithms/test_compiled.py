@@ -46,7 +46,7 @@ def test_the_same_loops_run_uncompiled_for_a_debugger():
 import algorithms, warnings
 warnings.simplefilter("ignore")
 for stage in algorithms.STAGES:
-    model = algorithms.fit([(0, 0), (1, 0), (0, 1), (5, 5), (6, 5), (5, 6)] * 3, "AAABBB" * 3, stage)
+    model = algorithms.fit([(0, 1 / 3), (1, 0), (0, 1), (5, 5), (6, 5), (5, 6)] * 3, "AAABBB" * 3, stage)
     picture = model.decision_map((0, 6, 0, 6), (12, 12))
     print([picture[0, 0], picture[-1, -1]] == model.codes([(0.25, 0.25), (5.75, 5.75)]).tolist())
 """
@@ -59,14 +59,16 @@ import algorithms
 from numba.core.event import install_recorder
 from algorithms.preparation import Preparation
 from algorithms.work import drain
-preparation = Preparation()
+preparation, later = Preparation(), Preparation()
+preparation.begin()
 assert not preparation.is_ready(["knn"])
 drain(preparation.of(["knn"]))
 preparation.close()
 with install_recorder("numba:compile") as compilations:
     model = algorithms.fit([(0, 0), (1, 1)], "AB", "knn:k=1", standardise=True)
     model.decision_map((0, 1, 0, 1), (9, 9)), model.predict([(0, 0)])
-print(len(compilations.buffer), Preparation().is_ready(["knn"]), Preparation().is_ready(["condense-bayes"]))
+later.begin()
+print(len(compilations.buffer), later.is_ready(["knn"]), later.is_ready(["condense-bayes"]))
 """
     assert python(code, NUMBA_CACHE_DIR=str(tmp_path)) == "0 True False"
 
