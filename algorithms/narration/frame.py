@@ -1,6 +1,6 @@
 """A Frame is one step as plain data. The screen and the exports each draw it with a thin renderer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum, auto
 from typing import Any, Literal, Protocol, Self
@@ -15,7 +15,7 @@ from .later import Later
 
 Motion = Callable[[Array], Array]
 """Takes coordinates shaped [..., 2] somewhere else."""
-Symbol = Literal["disc", "ring", "diamond", "cross", "fold"]
+Symbol = Literal["disc", "ring", "diamond", "cross"]
 
 
 class Role(Enum):
@@ -100,18 +100,6 @@ class Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Links:
-    """Ties the nodes of a diagram to places on the plane."""
-
-    xy: Array
-    """Where each node is in the diagram."""
-    describe: Callable[[int], tuple[str, tuple[Mark, ...]]]
-    """A node in words, and the marks that light it on the plane."""
-    locate: Callable[[Array], int | None]
-    """The node that a place on the plane belongs to."""
-
-
-@dataclass(frozen=True, eq=False)
 class Dial:
     """Lets a click on a chart choose the nearest of some values along its x axis."""
 
@@ -155,7 +143,6 @@ class Chart:
     whole_x: bool = False
     log_x: bool = False
     """The x coordinates are logarithms to base 10."""
-    links: Links | None = None
     dial: Dial | None = None
     weight: float = 1.0
     """Its share of the room beside other panels."""
@@ -168,9 +155,6 @@ class Chart:
         if not self.in_ems:
             return self.marks
         return tuple(replace(mark, size=mark.size / em) if isinstance(mark, Labels) else mark for mark in self.marks)
-
-
-Panel = Table | Chart
 
 
 class Regions(Protocol):
@@ -207,11 +191,59 @@ class Gallery:
     """Small maps of the same part of the plane, side by side."""
 
     title: str
-    cells: tuple[tuple[str, Regions], ...]
-    """Each with its heading."""
+    cells: tuple[tuple[str, str, Regions], ...]
+    """Each with its name, and a note to show if there is room."""
     extent: Extent
     lit: int | None = None
     weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Node:
+    """What a diagram says about one node. In a search's tree that is only its name and role."""
+
+    name: str
+    role: Role = Role.PLAIN
+    headings: tuple[str, ...] = ()
+    """A test or a class, in ever shorter forms."""
+    of_class: int | None = None
+    """A leaf's answer."""
+    counts: tuple[int, ...] = ()
+    """Of each class."""
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Diagram:
+    """A tree whose root is node 0. A renderer asks only about the nodes that it has room for."""
+
+    title: str
+    children: Callable[[int], Sequence[int]]
+    parent: Array
+    node: Callable[[int, bool], Node]
+    """Given whether the nodes below it are folded away."""
+    describe: Callable[[int], tuple[str, tuple[Mark, ...]]]
+    """A node in words, and the marks that light it on the plane."""
+    child_at: Callable[[int, Array], int | None]
+    """Which child of a node a place on the plane belongs to."""
+    current: int | None = None
+    """The way from the root to this node is lit."""
+    notable: Sequence[int] = ()
+    """The next to be unfolded, after that way."""
+    branches: tuple[str, ...] = ()
+    """What the branch to each child is called."""
+    marks: tuple[Mark, ...] = ()
+    """Samples for its legend."""
+    weight: float = 1.0
+
+    def path_to(self, node: int) -> list[int]:
+        path = [node]
+        while path[-1]:
+            path.append(int(self.parent[path[-1]]))
+        return path[::-1]
+
+
+Panel = Table | Chart | Diagram | Gallery
 
 
 @dataclass(frozen=True, eq=False)
@@ -265,6 +297,11 @@ class Frame:
     """Where the action is. A renderer shows it enlarged when it would be only a few pixels wide."""
     awaits: tuple[Later[Any], ...] = ()
     """Slow extras. Once they are worked out, drawing the step again gives a fuller frame."""
+
+    @property
+    def portrait(self) -> Diagram | Gallery | None:
+        """The panel that pictures the model itself, and so can take the plane's place."""
+        return next((panel for panel in self.panels if isinstance(panel, Diagram | Gallery)), None)
 
     def moved(self, motion: Motion) -> "Frame":
         return replace(self, marks=tuple(mark.moved(motion) for mark in self.marks))

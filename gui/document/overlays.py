@@ -16,3 +16,5 @@ class Overlays:
     grid: bool = False
     snap: bool = False
     """Puts what is clicked or dragged on the grid's nearest crossing."""
+    large_tree: bool = False
+    """A tree's diagram, or a committee's gallery, takes the plane's place."""

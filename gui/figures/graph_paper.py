@@ -49,3 +49,8 @@ def grid_lines(extent: Extent, steps: tuple[float, float], is_line: bool = False
 def snapped(xy: Array, steps: tuple[float, float]) -> Array:
     """As a person would write it: 0.3, and not 3 × 0.1."""
     return np.array([float(f"{value:.15g}") for value in np.rint(xy / steps) * steps]) + 0.0
+
+
+def power_of_ten(power: float) -> str:
+    """A tick's label on a logarithmic axis."""
+    return f"{10.0**power:,.0f}" if power >= 0 else f"{10.0**power:.2g}"

@@ -13,10 +13,15 @@ from matplotlib.legend_handler import HandlerTuple
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.transforms import Affine2D, Transform
 
-from algorithms.narration.frame import Chart, Matrix, Panel, Table
+from algorithms.narration.frame import Chart, Diagram, Gallery, Matrix, Panel, Table
 
 from .artists import Handle, Pen
+from .diagram_artists import artists_of, medium_of, placed_map
+from .diagrams.gallery import map_boxes, surrounds
+from .diagrams.tree import TreeDrawing, TreeLayout
+from .graph_paper import power_of_ten
 from .matrix_artists import draw_matrix
 from .scene import legend_of
 from .typesetting import shortened, width_of
@@ -116,13 +121,62 @@ class Key:
         return [figure.add_artist(legend)]
 
 
-def draw_panel(figure: Figure, pen: Pen, panel: Panel, box: Box) -> list[Artist]:
+def draw_panel(figure: Figure, pen: Pen, panel: Panel, box: Box, maps: Sequence[list[Artist]] = ()) -> list[Artist]:
+    """`maps` are a gallery's, already traced."""
     em = SMALL * pen.font_size
     title = write(figure, pen, box.left, box.top, shortened(panel.title, box.width / em / 1.15), SMALL, weight="bold")
     box = box.inset(0, LINE * em, 0, 0.6 * em)
+    if isinstance(panel, Diagram):
+        return [title, *_diagram(figure, pen, panel, box)]
+    if isinstance(panel, Gallery):
+        return [title, *_gallery(figure, pen, panel, box, maps)]
     if isinstance(panel, Matrix):
         return [title, *draw_matrix(figure, pen, panel, box, em)]
     return [title, *(_table(figure, pen, panel, box) if isinstance(panel, Table) else _chart(figure, pen, panel, box))]
+
+
+def _in_ems(figure: Figure, left: float, top: float, em: float) -> Transform:
+    """From a diagram's own lengths to the page."""
+    origin = Affine2D().scale(em, -em).translate(left, 72 * figure.get_figheight() - top)
+    return origin.scale(1 / 72) + figure.dpi_scale_trans
+
+
+def _diagram_key(pen: Pen, diagram: Diagram, width: float) -> Key:
+    return Key(pen, [(each.name, pen.swatch(each)) for each in legend_of(diagram.marks)], width, SMALL)
+
+
+def _fitted(pen: Pen, diagram: Diagram, width: float, height: float) -> tuple[TreeDrawing, float]:
+    """With the size of its text, which is from the figure's small size to its usual one."""
+    em = SMALL * pen.font_size
+    room = width / em, height / em
+    drawing = TreeLayout(diagram, medium_of(pen)).fitted(room)
+    return drawing, min(em * drawing.scale_in(room), pen.font_size)
+
+
+def portrait_height(pen: Pen, portrait: Diagram | Gallery, width: float, most: float) -> float:
+    """What `draw_panel` can make use of."""
+    em = SMALL * pen.font_size
+    frame = (LINE + 0.7) * em
+    if isinstance(portrait, Gallery):
+        return frame + em * map_boxes(portrait, (width / em, min(most, 0.8 * width) / em))[-1].grown(0.2).bottom
+    frame += _diagram_key(pen, portrait, width).height
+    drawing, size = _fitted(pen, portrait, width, most - frame)
+    return frame + drawing.size[1] * size
+
+
+def _diagram(figure: Figure, pen: Pen, diagram: Diagram, box: Box) -> list[Artist]:
+    key = _diagram_key(pen, diagram, box.width)
+    drawing, em = _fitted(pen, diagram, box.width, box.height - key.height)
+    to_page = _in_ems(figure, box.left + (box.width - drawing.size[0] * em) / 2, box.top + key.height, em)
+    return [*map(figure.add_artist, artists_of(drawing.shapes, to_page, em)), *key.draw(figure, box.left, box.top)]
+
+
+def _gallery(figure: Figure, pen: Pen, gallery: Gallery, box: Box, maps: Sequence[list[Artist]]) -> list[Artist]:
+    em = SMALL * pen.font_size
+    boxes, to_page = map_boxes(gallery, (box.width / em, box.height / em)), _in_ems(figure, box.left, box.top, em)
+    artists = [each for cell, at in zip(maps, boxes, strict=True) for each in placed_map(cell, gallery, at, to_page)]
+    artists += artists_of(surrounds(gallery, boxes, medium_of(pen)), to_page, em)
+    return list(map(figure.add_artist, artists))
 
 
 def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box) -> list[Artist]:
@@ -139,7 +193,7 @@ def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box) -> list[Artist]:
     if chart.log_x or chart.whole_x:
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     if chart.log_x:
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: f"{10**power:,.0f}"))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda power, _: power_of_ten(power)))
     if not chart.x_label:
         axes.set_axis_off()
     radius = 4.5 if chart.x_label else min(4.5, 0.45 * inner.width / pen.unit / (chart.extent[1] - chart.extent[0]))

@@ -17,7 +17,7 @@ from PIL import Image
 from algorithms.arrays import Array
 from algorithms.errors import InputError
 from algorithms.geometry import Grid
-from algorithms.narration.frame import Frame, Panel, Table
+from algorithms.narration.frame import Diagram, Frame, Gallery, Panel, Table
 from algorithms.work import Progress, Work
 
 from ..document.comparison import verdicts
@@ -25,13 +25,14 @@ from ..document.model import MAX_PIPELINES
 from ..document.outcome import Outcome, pipeline_title
 from ..document.viewpoint import Viewpoint, widened
 from .artists import REJECTIONS, Handle, Pen
+from .diagram_artists import traced_maps
 from .findings import Cells, mistakes_of
 from .fonts import find_fonts_for
 from .foreground import Foreground
 from .graph_paper import tick_step
 from .options import MOST_PIXELS, Style
 from .outlines import Tracer
-from .panels import LINE, SMALL, Box, Key, draw_panel, framed_axes, place, write
+from .panels import LINE, SMALL, Box, Key, draw_panel, framed_axes, place, portrait_height, write
 from .scene import Presence, Scene, Swatch
 from .theme import GREYSCALE, PRINT
 from .typesetting import print_style, shortened, width_of, wrapped
@@ -39,6 +40,9 @@ from .typesetting import print_style, shortened, width_of, wrapped
 POINTS_PER_MM = 72 / 25.4
 MAP_PIXELS_PER_MM, MOST_MAP_PIXELS = 14, 2000
 HEADING = 0.8
+MEASURED = 12
+"""So many steps' portraits are laid out to find the height that they need."""
+TALLEST_PORTRAIT = 1.35
 LINE_SHAPE = 0.25
 """The height of a number line's picture over its width."""
 
@@ -50,6 +54,9 @@ class Survey:
     captions: set[str] = field(default_factory=set)
     swatches: dict[str, Swatch] = field(default_factory=dict)
     panels: int = 0
+    """Apart from a portrait."""
+    portraits: list[Diagram | Gallery] = field(default_factory=list)
+    """Those of a few of the steps, the last among them."""
     boards: int = 0
     matrix: tuple[int, int] = (0, 0)
     """The rows and columns of the largest table on a board."""
@@ -77,7 +84,10 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Work
         yield Progress(done / len(steps))
         frame = yield from outcome.run.timeline.full_frame(step)
         found.captions.add(_caption(outcome, frame))
-        found.panels, found.boards = max(found.panels, len(frame.panels)), max(found.boards, len(frame.board))
+        others = len(frame.panels) - bool(frame.portrait)
+        found.panels, found.boards = max(found.panels, others), max(found.boards, len(frame.board))
+        if frame.portrait and (not found.portraits or (len(steps) - 1 - done) % ceil(len(steps) / MEASURED) == 0):
+            found.portraits.append(frame.portrait)
         sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
         found.matrix = max([found.matrix, *sizes])
         for each in outcome.frames(frame):
@@ -130,6 +140,7 @@ class Sheet:
         self._slots: list[Box] = []
         self._table_slot: Box | None = None
         self._side: Box | None = None
+        self._portrait_slot: Box | None = None
         data = outcome.document.data
         find_fonts_for("".join([*data.classes, *data.features, *found.captions, *found.swatches]))
         with print_style(self.missing):
@@ -151,18 +162,25 @@ class Sheet:
     def _lay_out(self, found: Survey) -> None:
         em, style = self.em, self.style
         page = Box(0.5 * em, 0.6 * em, self.width - em, 0)
-        if style.content == "panels" and not found.panels + found.boards:
+        if style.content == "panels" and not (found.panels or found.boards or found.portraits):
             raise InputError("there is no diagram, chart or table at this step; export the plane")
         planes: list[Box] = []
         if found.boards or style.content == "panels":
             has_wide_table = found.matrix[1] > 7
             count = found.boards + found.panels * (style.content != "plane") - has_wide_table
-            columns = 1 if count == 1 or page.width < 36 * em else 2
-            body = page._replace(height=ceil(count / columns) * max(16 * em, 0.62 * page.width / columns))
-            self._slots = _cells(body, count, columns, em)
+            self._portrait_slot = page._replace(height=self._portrait_height(found, page.width))
+            body = self._add_slots(self._portrait_slot, count, 0 if found.portraits else 0.62)
             if has_wide_table:
                 self._table_slot = page._replace(top=body.top + body.height, height=(found.matrix[0] + 3) * 1.25 * em)
                 body = body._replace(height=body.height + self._table_slot.height)
+        elif style.content == "both" and found.portraits:
+            side = 0.54 * page.width if page.width > 42 * em else 0
+            tall = max(self._portrait_height(found, side or page.width), 0.75 * side)
+            area = page._replace(width=page.width - side - em, height=tall) if side else page
+            planes, headings, height = self._plane_boxes(area, found)
+            above = page._replace(height=max(height, tall) if side else height + tall)
+            self._portrait_slot = above.inset(page.width - side, 0, 0, 0) if side else above.inset(0, height, 0, 0)
+            body = self._add_slots(above, found.panels, 0)
         else:
             panels_height = 12.5 * em * found.panels * (style.content == "both")
             side = 0.38 * page.width if panels_height and page.width > 42 * em else 0
@@ -194,6 +212,18 @@ class Sheet:
             for line, text in enumerate(reversed(headings[number]), start=1):
                 write(self.figure, self.pen, box.left, box.top - (line * LINE * HEADING + 0.1) * em, text, HEADING)
         self._label_axes(self._plain)
+
+    def _add_slots(self, above: Box, count: int, shape: float) -> Box:
+        """Panels go in rows below a box. `shape` is the least height of each over its width."""
+        columns = 1 if count == 1 or above.width < 36 * self.em else 2
+        height = max(16 * self.em, shape * above.width / columns) if shape else 12.5 * self.em
+        rows = above._replace(top=above.top + above.height, height=ceil(count / columns) * height)
+        self._slots = _cells(rows, count, columns, self.em)
+        return rows
+
+    def _portrait_height(self, found: Survey, width: float) -> float:
+        shown = found.portraits if self.style.content != "plane" else []
+        return max((portrait_height(self.pen, each, width, TALLEST_PORTRAIT * width) for each in shown), default=0)
 
     def _choose_ticks(self, axes: Axes) -> None:
         """They fall on the grid's lines. A number line has none up its side."""
@@ -258,6 +288,8 @@ class Sheet:
             self._tracer.keep_only(
                 {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
             )
+        portrait = frame.portrait if self.style.content != "plane" else None
+        maps = (yield from traced_maps(self.pen, portrait)) if isinstance(portrait, Gallery) else []
         with print_style(self.missing):
             for artist in self._fleeting:
                 artist.remove()
@@ -270,10 +302,12 @@ class Sheet:
                 self._fleeting += artists + front.draw_inset(axes, enlarged)
             panels: tuple[Panel, ...] = frame.board + frame.panels * (self.style.content != "plane")
             slots = [*self._slots] if self._side is None else _stacked(self._side, [panel.weight for panel in panels])
+            if portrait and self._portrait_slot:
+                slots.insert(panels.index(portrait), self._portrait_slot)
             for panel in panels:
                 is_wide = isinstance(panel, Table) and len(panel.header) > 7
                 box = self._table_slot if is_wide and self._table_slot else slots.pop(0)
-                self._fleeting += draw_panel(self.figure, self.pen, panel, box)
+                self._fleeting += draw_panel(self.figure, self.pen, panel, box, maps)
             box = self._caption_box
             lines = wrapped(_caption(self.outcome, frame), box.width / self.em) if self.style.caption == "on" else []
             for number, line in enumerate(lines):

@@ -61,7 +61,6 @@ SHAPES = (
 )
 """Outlines round the origin, of about the same weight as a disc of radius 1."""
 CROSS = _spokes(4, 45, width=0.17, length=1.1)
-FOLD = _polygon(3, size=1.3) * (0.8, 1.3)
 BOX = _polygon(4, 45, 1.35)
 DIAMOND = _polygon(4, size=1.25)
 QUERY = _star(4, 0.42, size=1.0)

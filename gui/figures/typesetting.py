@@ -33,9 +33,9 @@ def print_style(missing: set[str] | None = None) -> Iterator[None]:
 
 
 @lru_cache(maxsize=4096)
-def _advance(letter: str, fonts: tuple[str, ...]) -> float:
+def _advance(letter: str, fonts: tuple[str, ...], is_bold: bool) -> float:
     """In ems."""
-    font = font_manager.FontProperties(family=list(fonts), size=100)
+    font = font_manager.FontProperties(family=list(fonts), size=100, weight="bold" if is_bold else "normal")
     with quiet_font_search(), warnings.catch_warnings(action="ignore"):
         between, without = (
             text_to_path.get_text_width_height_descent(text, font, False)[0] for text in (f"|{letter}|", "||")
@@ -43,10 +43,10 @@ def _advance(letter: str, fonts: tuple[str, ...]) -> float:
     return (between - without) / 100
 
 
-def width_of(text: str) -> float:
+def width_of(text: str, is_bold: bool = False) -> float:
     """In ems."""
     fonts = families()
-    return sum(_advance(letter, fonts) for letter in text)
+    return sum(_advance(letter, fonts, is_bold) for letter in text)
 
 
 def _printable(text: str) -> str:

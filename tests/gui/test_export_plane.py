@@ -69,12 +69,11 @@ def has_colour(colours, colour):
     ("mark", "colour", "is_hollow"),
     [
         (Dots(PLACE, Role.BEST), PRINT.roles[Role.BEST], False),
-        (Dots(PLACE, Role.ACTIVE, shape="fold", size=1.5), PRINT.roles[Role.ACTIVE], None),
         (Dots(PLACE, of_class=1), PRINT.classes[1], False),
         (rings(PLACE, Role.CANDIDATE), PRINT.roles[Role.CANDIDATE], True),
         (crosses(PLACE), PRINT.roles[Role.WRONG], False),
     ],
-    ids=["disc", "fold", "class", "ring", "cross"],
+    ids=["disc", "class", "ring", "cross"],
 )
 def test_a_symbol_is_drawn_at_its_place_in_its_colour(mark, colour, is_hollow):
     xy, colours = drawn(mark)

@@ -55,7 +55,7 @@ def test_a_dashed_line_has_gaps_and_one_from_far_away_still_crosses_the_view(use
     assert np.abs(places[:, 0] - places[:, 1]).max() < 0.15 and np.ptp(places[:, 0]) > 11
 
 
-@pytest.mark.parametrize("shape", ["disc", "ring", "cross", "fold"])
+@pytest.mark.parametrize("shape", ["disc", "ring", "cross"])
 def test_symbols_sit_on_their_place(user, shape):
     places = inked(user, Dots(MIDDLE, Role.ACTIVE, shape=shape, size=2))
     assert len(places) > 30 and np.abs(places - 5).max() < 0.6

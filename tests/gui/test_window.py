@@ -255,8 +255,8 @@ def test_building_a_pipeline(user):
 
 def test_pointing_links_the_tree_and_the_plane(user):
     user.use("branch-and-bound")
-    diagram = user.workspace.side.panels.views[0].plot
-    user.qtbot.mouseMove(diagram.viewport(), QPointF(*diagram.lens.to_pixels(diagram.chart.links.xy[0])).toPoint())
+    diagram = user.workspace.side.panels.views[0].tree
+    user.qtbot.mouseMove(diagram, diagram.place_of(0).toPoint())
     assert user.workspace.readout.text.startswith("Cluster 0: 160 points") and user.plane.highlights
     user.qtbot.mouseMove(user.plane.viewport(), user.pixel(user.document.data.points[0]))
     assert diagram.lit > 0 and user.document.data.points[0].tolist() in user.plane.highlights[-1].xy.tolist()

@@ -112,9 +112,7 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         def children(node: int) -> range:
             return tree.children(node) if node < built else range(0)
 
-        return TreeView(
-            "Tree of cells", children, tree.parent, lambda node: (role(node), None), LEGEND, describe, child_at
-        )
+        return TreeView("Tree of cells", children, tree.parent, role, LEGEND, describe, child_at)
 
     def fitting(self) -> Iterable[Phase]:
         inner = np.flatnonzero(self.record.cells.tree.child_count)

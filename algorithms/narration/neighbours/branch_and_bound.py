@@ -72,9 +72,7 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
         def children(node: int) -> range:
             return tree.children(node) if node < built else range(0)
 
-        return TreeView(
-            "Cluster tree", children, tree.parent, lambda node: (role(node), None), LEGEND, describe, child_at
-        )
+        return TreeView("Cluster tree", children, tree.parent, role, LEGEND, describe, child_at)
 
     def fitting(self) -> Iterable[Phase]:
         inner = np.flatnonzero(self.record.clusters.tree.child_count)

@@ -99,9 +99,7 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
             coordinates = place(training.given[point])
             return coordinates if len(coordinates) <= 12 and len(training) <= 15 else str(training.rows[point])
 
-        return TreeView(
-            "kd-tree", children, nodes.parent, lambda node: (role(node), None), LEGEND, describe, child_at, name
-        )
+        return TreeView("kd-tree", children, nodes.parent, role, LEGEND, describe, child_at, name)
 
     def fitting(self) -> Iterable[Phase]:
         return [Phase(len(self.training), self._building, lambda: range(min(3, len(self.training))))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -86,7 +86,7 @@ class Committee:
         name = self.sketch.training.data.yardstick.name
         members, smallest = pairs(self.leaves, 100 * measured.alone), int(self.leaves.argmin())
         vote = 100 * measured.together[-1]
-        extent = extent_around(np.vstack([members, (members[0, 0] - 1, vote), (members[0, 0] + 1, vote - 0.1)]))
+        extent = extent_around(np.vstack([members, (members[0, 0] - 1, vote), (members[0, 0] + 1, vote - 1)]))
         marks = (
             level(extent, vote, Role.BEST, "vote"),
             Dots(members, Role.CANDIDATE, size=0.8, name="tree"),
@@ -102,7 +102,7 @@ class Committee:
         )
 
     def _frame(self, caption: str, line: int, first: int, after: int, member: int | None = None) -> Frame:
-        """The regions of some of the trees, with the charts."""
+        """The regions of some of the trees, with the gallery and the charts."""
         measured, regions = (
             self.measures.value,
             self.forest if after - first == self.count else self.members(first, after),
@@ -116,22 +116,24 @@ class Committee:
                 *([("Disagreement", percent(measured.disagreement))] if measured else []),
             ),
             backdrop=self.sketch.backdrop(regions),
-            panels=self._charts(measured, member) if measured else (),
+            panels=(
+                self.gallery(member if after - first == 1 else None),
+                *(self._charts(measured, member) if measured else ()),
+            ),
             awaits=self.measures.pending,
         )
 
-    def gallery(self) -> Gallery:
-        """The members as small maps."""
+    @cached_property
+    def _on_show(self) -> dict[int, ClassMap]:
         shown = evenly(self.count, MOST_IN_GALLERY).tolist()
-        cells = tuple(
-            (
-                f"Tree {at + 1}: {counted(self.leaves[at], 'leaf', 'leaves')}",
-                ClassMap(self.members(at, at + 1), self.sketch.plane),
-            )
-            for at in shown
-        )
-        title = f"{len(shown)} of the {self.count} trees" if len(shown) < self.count else "The trees"
-        return Gallery(title, cells, self.sketch.box())
+        return {at: ClassMap(self.members(at, at + 1), self.sketch.plane) for at in shown}
+
+    def gallery(self, member: int | None = None) -> Gallery:
+        """The members as small maps."""
+        shown = self._on_show
+        cells = tuple((f"Tree {at + 1}", counted(self.leaves[at], "leaf", "leaves"), shown[at]) for at in shown)
+        title = f"{len(shown)} of the {self.count} trees" if len(shown) < self.count else f"The {self.count} trees"
+        return Gallery(title, cells, self.sketch.box(), [*shown].index(member) if member in shown else None)
 
     def _side_by_side(self, _: int) -> Frame:
         caption, measured = f"Grow all {self.count} trees in the same way.", self.measures.value
@@ -141,8 +143,7 @@ class Committee:
             caption += f" They agree on all {measured.places}, so voting adds nothing."
             is_plain = isinstance(self.forest.stage, GrownTree) and not self.forest.stage.draws_shares
             caption += " Bootstrap or Subspace would make them differ." if is_plain else ""
-        # The one place for the gallery: `replace(frame, board=(self.gallery(),))`, once the renderers draw it.
-        return self._frame(caption, GROW, 0, self.count)
+        return replace(self._frame(caption, GROW, 0, self.count), panels=(self.gallery(),))
 
     def _joining(self, step: int) -> Frame:
         """The first tree alone; then each further tree alone, and the vote once it has joined."""

@@ -11,7 +11,7 @@ from ...arrays import Array
 from ...data.units import ROUNDING
 from ...stage import Training
 from ...trees.growing import LEAN, leading
-from ...words import ALL_DIGITS, USUAL_DIGITS, coordinate, figure, figures_such_that, operands, value_of
+from ...words import ALL_DIGITS, USUAL_DIGITS, coordinate, counted, figure, figures_such_that, operands, value_of
 from ..frame import Table
 
 MOST_TERMS, MOST_WORKED = 4, 3
@@ -48,10 +48,22 @@ class Rule:
 
     @property
     def form(self) -> str:
-        if len(self.features) > MOST_TERMS:
-            return "w·x"
+        return "w·x" if len(self.features) > MOST_TERMS else self._sum(len(self.features))
+
+    def _sum(self, terms: int) -> str:
         is_plain = [len(name) == 1 and name != "e" and "e" not in weight for name, weight in self._terms]
-        return _sum_of(self.weights, self.names, ["" if plain else "·" for plain in is_plain])
+        return _sum_of(self.weights[:terms], self.names[:terms], ["" if plain else "·" for plain in is_plain[:terms]])
+
+    @property
+    def in_full(self) -> str:
+        return f"{self._sum(len(self.features))} {self.sign} {self.threshold}"
+
+    @property
+    def in_brief(self) -> str:
+        """The term that matters most, and how many others there are."""
+        if len(self.features) == 1:
+            return self.in_full
+        return f"{self._sum(1)} + {counted(len(self.features) - 1, 'term')} {self.sign} {self.threshold}"
 
     @property
     def _terms(self) -> Iterator[tuple[str, str]]:

@@ -39,12 +39,16 @@ class Working:
         return NAMES[self.rules.energy][0]
 
     @property
+    def impurity_heading(self) -> str:
+        return NAMES[self.rules.energy][2]
+
+    @property
     def score_name(self) -> str:
         return NAMES[self.rules.energy][1]
 
     @property
     def score_heading(self) -> str:
-        return "Score" if self.rules.energy in (MAX_MINORITY, TWOING) else NAMES[self.rules.energy][2]
+        return "Score" if self.rules.energy in (MAX_MINORITY, TWOING) else self.impurity_heading
 
     def holding(self, counts: Array) -> str:
         return f"{counted(counts.sum(), 'point')} ({tally(self.classes, counts)})" if counts.any() else "no points"
@@ -85,7 +89,7 @@ class Working:
             scoring = f"Their minorities are {ours:,} and {theirs:,}. The larger, as a share of all, is {share}"
         elif self.rules.energy == TWOING:
             value = figure((self.impurity(both) - score) / 2)
-            scoring = f"Their twoing value is {value}. The node's Gini index less twice that is {after}"
+            scoring = f"Their twoing value is {value}. The node's Gini index minus twice that is {after}"
         else:
             weights, impurities = (left.sum() / size, right.sum() / size), (self.impurity(left), self.impurity(right))
             ours, theirs = operands(after, lambda one, other: weights[0] * one + weights[1] * other, *impurities)
@@ -101,7 +105,7 @@ class Working:
         ]
         mean = "Weighted mean" if self.score_heading != "Score" else self.score_name.capitalize()
         rows += [(mean, "", figure(per_point(energy, both.sum()))), ("Gain", "", figure(self.gain(both, energy)))]
-        return Table("The split", ("", self._classes(both), NAMES[self.rules.energy][2]), tuple(rows), lit=(4,))
+        return Table("The split", ("", self._classes(both), self.impurity_heading), tuple(rows), lit=(4,))
 
     def cuts_table(self, title: str, counts: Array, cuts: Iterable[tuple[str, Array, float]], lit: int) -> Table:
         """Each cut is its rule, the class counts on its left, and its energy."""

@@ -13,7 +13,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QWheelEvent
 from algorithms.geometry import Extent
 
 from ...document.viewpoint import widened
-from ...figures.graph_paper import tick_step
+from ...figures.graph_paper import power_of_ten, tick_step
 from ..look import Look
 from .marks import Lens
 
@@ -44,7 +44,7 @@ class Axis(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.is_log:
-            return [f"{10**value:,.0f}" for value in values]
+            return list(map(power_of_ten, values))
         # pyqtgraph's own labels all read 1e+06 for data far from zero.
         digits = max(1, ceil(log10(max(*map(abs, values), spacing, 0) / spacing)) + 2)
         form = f",.{max(0, -floor(log10(spacing)))}f" if 1e-7 < spacing < 1e8 else f".{digits}g"

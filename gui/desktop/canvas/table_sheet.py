@@ -28,10 +28,9 @@ class TableSheet(QWidget):
         rows = (self.table.header, *self.table.rows)
         for size in (0.95, 0.88, 0.8, 0.72, 0.64):
             metrics = QFontMetricsF(self.look.font(size))
-            widths = [
-                min(max(map(metrics.horizontalAdvance, set(column))), 90 * self.look.scale) + 8 * size
-                for column in zip(*rows, strict=True)
-            ]
+            widths = [max(map(metrics.horizontalAdvance, set(column))) + 8 * size for column in zip(*rows, strict=True)]
+            if sum(widths) > self.width() - 12 and size < 0.85:  # long names are cut short before text gets tiny
+                widths = [min(width, 98 * self.look.scale) for width in widths]
             if sum(widths) <= self.width() - 12:
                 break
         stretch = min((self.width() - 12) / max(sum(widths), 1), 1.8)

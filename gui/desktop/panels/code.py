@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from ..look import Look
 
+PADDING = 14
+
 
 class CodeView(QWidget):
     def __init__(self, look: Look) -> None:
@@ -19,13 +21,18 @@ class CodeView(QWidget):
     def _line_height(self) -> int:
         return round(18 * self.look.scale)
 
+    def height_for(self, lines: int) -> int:
+        return lines * self._line_height + PADDING if lines else 0
+
     def show_code(self, code: tuple[str, ...], line: int | None, room: float) -> None:
-        """When the charts leave too little room, only the lit line shows."""
-        if len(code) * self._line_height > room:
-            code, line = ((), None) if line is None else ((code[line].strip(),), 0)
+        """When the panels leave too little room, only the lines round the lit one show."""
+        lines = max(int((room + 0.5 - PADDING) // self._line_height), 1)
+        if lines < len(code):
+            first = min(max((line or 0) - lines // 2, 0), len(code) - lines)
+            code, line = ((), None) if line is None else (code[first : first + lines], line - first)
         self.code, self.line = code, line
         self.setAccessibleDescription("" if line is None else code[line])
-        self.setFixedHeight(len(code) * self._line_height + 14 if code else 0)
+        self.setFixedHeight(self.height_for(len(code)))
         self.update()
 
     def paintEvent(self, _: object) -> None:
@@ -40,7 +47,7 @@ class CodeView(QWidget):
                 )
             )
             for number, text in enumerate(self.code):
-                box = QRectF(0, 7 + number * height, self.width(), height)
+                box = QRectF(0, PADDING / 2 + number * height, self.width(), height)
                 if number == self.line:
                     painter.fillRect(box, QColor(self.look.lit))
                     painter.fillRect(QRectF(0, box.top(), 3, height), QColor(theme.accent))

@@ -131,7 +131,7 @@ def view_menu(
             session.edit("change the view", lambda old: old.with_mode(mode))
 
     def pan(x: int, y: int) -> None:
-        workspace.plane.pan(QPointF(x, y) * PAN_PIXELS)
+        workspace.foremost.pan(QPointF(x, y) * PAN_PIXELS)
 
     def number_points() -> None:
         workspace.look_from(replace(workspace.viewpoint, numbered=not workspace.viewpoint.numbered))
@@ -142,8 +142,8 @@ def view_menu(
         add(mode, mode.capitalize(), partial(choose_mode, mode), keys, MODES[mode], group=modes)
     menu.addSeparator()
     add("fit", "&Fit", workspace.fit, "F Ctrl+0", "Fit the view to the points", icon=True)
-    add("zoom-in", "Zoom &In", lambda: workspace.plane.zoom(ZOOM), "+ = Ctrl++ Ctrl+=")
-    add("zoom-out", "Zoom &Out", lambda: workspace.plane.zoom(1 / ZOOM), "- Ctrl+-")
+    add("zoom-in", "Zoom &In", lambda: workspace.foremost.zoom(ZOOM), "+ = Ctrl++ Ctrl+=")
+    add("zoom-out", "Zoom &Out", lambda: workspace.foremost.zoom(1 / ZOOM), "- Ctrl+-")
     for key, direction in {"Left": (1, 0), "Right": (-1, 0), "Up": (0, 1), "Down": (0, -1)}.items():
         actions.add(None, f"pan-{key.lower()}", f"Pan {key}", partial(pan, *direction), f"Ctrl+{key}")
     numbers = add("numbers", "&Number the Points", number_points, "L", checkable=True)

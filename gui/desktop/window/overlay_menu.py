@@ -19,6 +19,7 @@ SWITCHES = {
         "Shift+G",
         "Put clicked and dragged points on the grid, at round coordinates.",
     ),
+    "large_tree": ("Large &Tree", "T", "Put the tree's diagram, or a committee's small maps, in the plane's place."),
 }
 NEEDS = {"shares": "regions", "snap": "grid"}
 

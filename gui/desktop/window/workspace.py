@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from algorithms.arrays import Array
 from algorithms.geometry import Extent, inside
@@ -17,20 +17,21 @@ from ...document.viewpoint import Viewpoint, fitted, has_unequal_ranges, is_draw
 from ...figures.scene import Scene
 from ..canvas.handles import HandleDragger
 from ..canvas.legend import Legend
+from ..canvas.pane import Pane
 from ..canvas.panel_views import PanelGrid
 from ..canvas.plane import Plane
 from ..canvas.tools import POINT, Tools, row_near
+from ..canvas.tree_sheet import TreeSheet
 from ..fitted_text import FittedText
 from ..look import Look
 from ..panels.classes import ClassBar
-from ..panels.code import CodeView
 from ..panels.notices import Notices
+from ..panels.side import Side
 from ..panels.slice_bar import SliceBar
 from ..panels.widgets import column, on_paper, row
 from ..player import Player
 from ..session import Session
 
-LEAST_PANEL_HEIGHT = 122
 HINT_SHARE = 0.12
 FEW_POINTS = 50
 """Their numbers can be read without zooming in."""
@@ -46,37 +47,6 @@ def _directions_of(document: Document) -> object:
     return document.axes, document.components, document.whole is None
 
 
-class Pane(QWidget):
-    """A plane, with a heading when it is one of several."""
-
-    def __init__(self, plane: Plane, look: Look) -> None:
-        super().__init__()
-        self.plane = plane
-        self.title, self.verdict = FittedText(look, 0.95, bold=True), FittedText(look, 0.95, muted=True)
-        self.setLayout(column(self.title, self.verdict, plane, gap=0))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # equal shares, whatever is in them
-
-
-class Side(QWidget):
-    def __init__(self, look: Look) -> None:
-        super().__init__()
-        self.code, self.counters, self.panels = CodeView(look), FittedText(look, 0.95), PanelGrid(look)
-        layout = column(self.code, self.panels, self.counters, gap=0)
-        layout.setStretchFactor(self.panels, 1)
-        layout.setContentsMargins(0, 0, 0, 3)
-        self.setLayout(layout)
-        self.setMinimumWidth(240)
-        on_paper(self)
-        self.look, self._frame = look, Frame("")
-
-    def show_code(self, frame: Frame) -> None:
-        self._frame, needed = frame, LEAST_PANEL_HEIGHT * self.look.scale * sum(each.weight for each in frame.panels)
-        self.code.show_code(frame.code, frame.line, self.height() - self.counters.height() - needed)
-
-    def resizeEvent(self, _: object) -> None:
-        self.show_code(self._frame)
-
-
 class Workspace(QWidget):
     def __init__(self, session: Session, player: Player, look: Look, tools: Tools) -> None:
         super().__init__()
@@ -88,9 +58,9 @@ class Workspace(QWidget):
         self._selected, self._lit = np.empty(0), tuple[Mark, ...]()
         self._directions = _directions_of(session.document)
 
-        self.class_bar, self.side = ClassBar(session, look, tools), Side(look)
+        self.class_bar, self.side = ClassBar(session, look, tools), Side(look, session.jobs)
         self.slice_bar = SliceBar(session, look)
-        self.board, self.area = PanelGrid(look, columns=2), QWidget()
+        self.board, self.area = PanelGrid(look, session.jobs, columns=2), QWidget()
         self.dragger = HandleDragger(self.board, session)
         self.grid = QGridLayout(self.area)
         self.grid.setContentsMargins(0, 0, 0, 0)
@@ -117,6 +87,7 @@ class Workspace(QWidget):
         for signal in (tools.changed, look.changed):
             signal.connect(self._show_cursor)
         self.side.panels.lit.connect(self._light)
+        self.side.panels.swapped.connect(self._swap)
         self.side.panels.chosen.connect(session.choose)
         self._show_frame()
 
@@ -127,6 +98,12 @@ class Workspace(QWidget):
     @property
     def plane(self) -> Plane:
         return self.planes[self.session.outcome.active]
+
+    @property
+    def foremost(self) -> Plane | TreeSheet:
+        """What the keys zoom and pan."""
+        tree = self.panes[self.session.outcome.active].portrait.tree
+        return tree if tree and tree.isVisible() else self.plane
 
     @property
     def saved_viewpoint(self) -> Viewpoint:
@@ -155,6 +132,9 @@ class Workspace(QWidget):
     def fit(self) -> None:
         document = self.session.document
         self._frame_everything()
+        for view in (*(pane.portrait for pane in self.panes), *self.side.panels.views):
+            if view.tree:
+                view.tree.reset()
         self.notices.withdraw("scale")
         if not document.standardise and has_unequal_ranges(document.data.points):
             self.session.tell(
@@ -208,6 +188,8 @@ class Workspace(QWidget):
         plane.picture_changed.connect(self._show_legend)
         plane.cancelled.connect(self.session.offer_to_run_again)
         self.panes.append(Pane(plane, self.look))
+        self.panes[-1].portrait.lit.connect(self._light)
+        self.panes[-1].portrait.swapped.connect(self._swap)
         self.grid.addWidget(self.panes[-1], *divmod(len(self.panes) - 1, 2))
         self.look_from(self.viewpoint)
         self._show_cursor()
@@ -243,20 +225,27 @@ class Workspace(QWidget):
             part.setVisible(not frame.board)
         self.board.setVisible(bool(frame.board))
         self._show_slice_bar()
+        is_alone, is_large = len(scenes) == 1, self.session.document.overlays.large_tree
         for number, pane in enumerate(self.panes):
             pane.setVisible(number < len(scenes))
             if number < len(scenes):
+                portrait = scenes[number].frame.portrait if is_large else None
+                pane.show_portrait(portrait, styles, self.side.dock if is_alone else None)
                 pane.plane.show_scene(scenes[number], styles, is_worked_out=True)
         self.board.show_panels(frame.board, styles)
         self.dragger.watch()
-        self.side.setVisible(len(scenes) == 1)
-        self.side.show_code(frame)
-        self.side.panels.show_panels(frame.panels if len(scenes) == 1 else (), styles)
-        self.side.counters.say("   ·   ".join(f"{name}: {value}" for name, value in frame.counters))
+        self.side.setVisible(is_alone)
+        self.side.show_frame(frame if is_alone else Frame(""), styles, self.plane.parent() is self.side.dock)
         self._light("", ())
         self._show_headings()
         self._show_legend()
         self.notices.keep_below(2 * self.panes[0].title.height() if len(scenes) > 1 else 0)
+
+    def _swap(self) -> None:
+        self.session.edit("switch Large Tree", lambda old: old.with_overlays(large_tree=not old.overlays.large_tree))
+
+    def _point_at(self, xy: Array | None) -> bool:
+        return any(view.point_from_plane(xy) for view in (self.panes[0].portrait, *self.side.panels.views))
 
     def _show_headings(self) -> None:
         outcome, session = self.session.outcome, self.session
@@ -282,11 +271,11 @@ class Workspace(QWidget):
     def _hover(self, xy: Array | None) -> None:
         plane = self.sender()
         if xy is None or not isinstance(plane, Plane) or plane.shown.frame.turn:
-            self.side.panels.light(None)
+            self._point_at(None)
             self._say("")
             return
         near = row_near(plane.shown.points, plane.lens, QPointF(*plane.lens.to_pixels(xy)), POINT)
-        has_diagram = self.side.panels.point_from_plane(xy)
+        has_diagram = self._point_at(xy)
         if len(near):
             self._say(plane.shown.about(near[0]))
         else:

@@ -1,7 +1,6 @@
 import numpy as np
 
 import algorithms
-from algorithms.narration.diagram import MOST_COLUMNS
 from algorithms.narration.frame import Frame
 from algorithms.narration.timeline import Phase, Timeline
 from algorithms.story import Story
@@ -19,12 +18,13 @@ def test_steps_stages_and_key_steps():
     assert [timeline.key_beside(3, 1), timeline.key_beside(6, -1), timeline.phase_beside(2, 1)] == [5, 5, 6]
 
 
-def test_a_large_tree_is_folded_and_stays_linked_with_the_plane():
+def test_a_large_tree_stays_linked_with_the_plane():
     points, labels = cloud(0, 3000)
     model = algorithms.fit(points * (1, 50), labels, "approximate:leaf_size=2", standardise=True)
     timeline = Story(model).timeline((0.3, 10))
-    links = timeline.frame(timeline.last).panels[0].links
-    assert len(np.unique(links.xy[:, 0])) < 2 * MOST_COLUMNS + 2
-    text, (cell, _) = links.describe(links.locate(np.array([0.3, 10])))
+    diagram, node = timeline.frame(timeline.last).portrait, 0
+    while diagram.children(node):
+        node = diagram.child_at(node, np.array([0.3, 10]))
+    text, (cell, _) = diagram.describe(node)
     assert text.endswith(("1 point", "2 points"))
     assert (cell.xy[0].min(axis=0) <= (0.3, 10)).all() and (cell.xy[0].max(axis=0) >= (0.3, 10)).all()

@@ -1,0 +1,1 @@
+"""Tree diagrams and galleries, laid out once as plain shapes that any renderer can draw."""
