@@ -1,6 +1,5 @@
 """Runs the stages that are named on standard input, so that numba compiles their loops into its cache."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -46,8 +45,6 @@ def exercise(name: str, part: str) -> None:
 
 
 if __name__ == "__main__":
-    if hasattr(os, "nice"):
-        os.nice(10)
     for line in sys.stdin:
         exercise(*line.split())
         print("done", flush=True)

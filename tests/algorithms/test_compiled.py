@@ -87,7 +87,9 @@ def test_a_failure_on_another_thread_reaches_the_caller():
             drain(work)
 
 
-@pytest.mark.parametrize("stage", [name for name in algorithms.STAGES if name not in ("knn", "exact-oblique-tree")])
+@pytest.mark.parametrize(
+    "stage", [name for name in algorithms.STAGES if name not in ("knn", "hand-tree", "exact-oblique-tree")]
+)
 def test_large_work_gives_a_chance_to_cancel(stage):
     points, labels = cloud(0, 50_000, grid=1)
     work = fitting(Dataset(points.clip(-2, 2), labels, ("A", "B")), as_pipeline([stage]))

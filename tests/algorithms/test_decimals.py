@@ -15,7 +15,7 @@ from tests.calculator import check
 from tests.oracles import FEATURES, cloud, pixel_centres
 
 PIPELINES = [
-    *algorithms.STAGES,
+    *(name for name in algorithms.STAGES if name != "reference"),  # scikit-learn's penalties depend on the unit
     "knn:k=2,ties=random",
     "knn:k=4,weights=inverse",
     "knn:k=3,metric=manhattan",

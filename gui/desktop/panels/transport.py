@@ -88,6 +88,7 @@ class Busy(QWidget):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._poll)
         jobs.started.connect(self._watch)
+        self._watch()  # the first job is older than this
 
     def _watch(self) -> None:
         if not self._timer.isActive():
