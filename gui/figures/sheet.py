@@ -57,6 +57,7 @@ class Survey:
     """Apart from a portrait."""
     portraits: list[Diagram | Gallery] = field(default_factory=list)
     """Those of a few of the steps, the last among them."""
+    portraits_at_once: int = 0
     boards: int = 0
     matrix: tuple[int, int] = (0, 0)
     """The rows and columns of the largest table on a board."""
@@ -65,6 +66,17 @@ class Survey:
 
 def _caption(outcome: Outcome, frame: Frame) -> str:
     return f"In {outcome.active + 1}: {frame.caption}" if len(outcome.runs) > 1 else frame.caption
+
+
+def _portraits(outcome: Outcome, frame: Frame) -> list[Diagram | Gallery]:
+    """Those of several pipelines are headed by their names."""
+    if len(outcome.runs) == 1:
+        return [frame.portrait] if frame.portrait else []
+    return [
+        replace(each.portrait, title=f"{number + 1}. {pipeline_title(outcome.document.pipelines[number])}")
+        for number, each in enumerate(outcome.frames(frame))
+        if each.portrait
+    ]
 
 
 def _with_findings(scene: Scene, grid: Grid, known: dict[Cells, Array]) -> Work[Scene]:
@@ -86,8 +98,10 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int]) -> Work
         found.captions.add(_caption(outcome, frame))
         others = len(frame.panels) - bool(frame.portrait)
         found.panels, found.boards = max(found.panels, others), max(found.boards, len(frame.board))
-        if frame.portrait and (not found.portraits or (len(steps) - 1 - done) % ceil(len(steps) / MEASURED) == 0):
-            found.portraits.append(frame.portrait)
+        portraits = _portraits(outcome, frame)
+        found.portraits_at_once = max(found.portraits_at_once, len(portraits))
+        if not found.portraits or (len(steps) - 1 - done) % ceil(len(steps) / MEASURED) == 0:
+            found.portraits += portraits
         sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
         found.matrix = max([found.matrix, *sizes])
         for each in outcome.frames(frame):
@@ -140,7 +154,7 @@ class Sheet:
         self._slots: list[Box] = []
         self._table_slot: Box | None = None
         self._side: Box | None = None
-        self._portrait_slot: Box | None = None
+        self._portrait_slots: list[Box] = []
         data = outcome.document.data
         find_fonts_for("".join([*data.classes, *data.features, *found.captions, *found.swatches]))
         with print_style(self.missing):
@@ -168,18 +182,19 @@ class Sheet:
         if found.boards or style.content == "panels":
             has_wide_table = found.matrix[1] > 7
             count = found.boards + found.panels * (style.content != "plane") - has_wide_table
-            self._portrait_slot = page._replace(height=self._portrait_height(found, page.width))
-            body = self._add_slots(self._portrait_slot, count, 0 if found.portraits else 0.62)
+            body = self._add_slots(self._add_portraits(page, found), count, 0 if found.portraits else 0.62)
             if has_wide_table:
                 self._table_slot = page._replace(top=body.top + body.height, height=(found.matrix[0] + 3) * 1.25 * em)
                 body = body._replace(height=body.height + self._table_slot.height)
         elif style.content == "both" and found.portraits:
-            side = 0.54 * page.width if page.width > 42 * em else 0
-            tall = max(self._portrait_height(found, side or page.width), 0.75 * side)
-            area = page._replace(width=page.width - side - em, height=tall) if side else page
-            planes, headings, height = self._plane_boxes(area, found)
-            above = page._replace(height=max(height, tall) if side else height + tall)
-            self._portrait_slot = above.inset(page.width - side, 0, 0, 0) if side else above.inset(0, height, 0, 0)
+            if page.width > 42 * em and len(self.outcome.runs) == 1:
+                side = self._add_portraits(page.inset(0.46 * page.width, 0, 0, 0), found, 0.4 * page.width)
+                area = page._replace(width=page.width - side.width - em, height=side.height)
+                planes, headings, height = self._plane_boxes(area, found)
+                above = page._replace(height=max(height, side.height))
+            else:
+                planes, headings, height = self._plane_boxes(page, found)
+                above = self._add_portraits(page._replace(top=page.top + height), found)
             body = self._add_slots(above, found.panels, 0)
         else:
             panels_height = 12.5 * em * found.panels * (style.content == "both")
@@ -221,9 +236,17 @@ class Sheet:
         self._slots = _cells(rows, count, columns, self.em)
         return rows
 
-    def _portrait_height(self, found: Survey, width: float) -> float:
-        shown = found.portraits if self.style.content != "plane" else []
-        return max((portrait_height(self.pen, each, width, TALLEST_PORTRAIT * width) for each in shown), default=0)
+    def _add_portraits(self, area: Box, found: Survey, least_height: float = 0) -> Box:
+        """Gives the area the height that they need."""
+        if not found.portraits or self.style.content == "plane":
+            return area
+        count = found.portraits_at_once
+        columns = 1 if area.width < 42 * self.em else min(count, 2)
+        width = _cells(area, count, columns, self.em)[0].width
+        height = max(portrait_height(self.pen, each, width, TALLEST_PORTRAIT * width) for each in found.portraits)
+        area = area._replace(height=max(ceil(count / columns) * height, least_height))
+        self._portrait_slots = _cells(area, count, columns, self.em)
+        return area
 
     def _choose_ticks(self, axes: Axes) -> None:
         """They fall on the grid's lines. A number line has none up its side."""
@@ -288,8 +311,9 @@ class Sheet:
             self._tracer.keep_only(
                 {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
             )
-        portrait = frame.portrait if self.style.content != "plane" else None
-        maps = (yield from traced_maps(self.pen, portrait)) if isinstance(portrait, Gallery) else []
+        portraits, maps = _portraits(self.outcome, frame) if self._portrait_slots else [], []
+        for portrait in portraits:
+            maps.append((yield from traced_maps(self.pen, portrait)) if isinstance(portrait, Gallery) else [])
         with print_style(self.missing):
             for artist in self._fleeting:
                 artist.remove()
@@ -300,14 +324,15 @@ class Sheet:
                 artists = backdrop + front.artists(scene.ruling(self.extent, scene.grid_steps(self.viewpoint.extent)))
                 place(axes, artists)
                 self._fleeting += artists + front.draw_inset(axes, enlarged)
-            panels: tuple[Panel, ...] = frame.board + frame.panels * (self.style.content != "plane")
+            for portrait, box, traced in zip(portraits, self._portrait_slots, maps, strict=False):
+                self._fleeting += draw_panel(self.figure, self.pen, portrait, box, traced)
+            others = tuple(panel for panel in frame.panels if panel is not frame.portrait)
+            panels: tuple[Panel, ...] = frame.board + others * (self.style.content != "plane")
             slots = [*self._slots] if self._side is None else _stacked(self._side, [panel.weight for panel in panels])
-            if portrait and self._portrait_slot:
-                slots.insert(panels.index(portrait), self._portrait_slot)
             for panel in panels:
                 is_wide = isinstance(panel, Table) and len(panel.header) > 7
                 box = self._table_slot if is_wide and self._table_slot else slots.pop(0)
-                self._fleeting += draw_panel(self.figure, self.pen, panel, box, maps)
+                self._fleeting += draw_panel(self.figure, self.pen, panel, box)
             box = self._caption_box
             lines = wrapped(_caption(self.outcome, frame), box.width / self.em) if self.style.caption == "on" else []
             for number, line in enumerate(lines):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -7,6 +9,7 @@ from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from algorithms.narration.frame import Chart, Role, Table
+from algorithms.pipeline import as_pipeline
 from algorithms.work import drain
 from gui.desktop.panels.side import shared_out
 from gui.document.description import describe
@@ -131,3 +134,10 @@ def test_the_pseudocode_gives_way_first_and_then_the_later_charts():
     assert roomy.code + sum(roomy.panels.values()) == pytest.approx(700)
     assert [*shared_out([tree, chart, chart, table], 540, 140, 32).panels] == [0, 1, 3]
     assert [*shared_out([chart, chart, table], 300, 140, 32).panels] == [0, 1, 2]
+
+
+def test_compared_pipelines_export_a_tree_each(tmp_path):
+    pipelines = as_pipeline(["axis-tree:max_depth=1"]), as_pipeline(["axis-tree:trees=3"])
+    write(tmp_path / "both.pdf", replace(iris("axis-tree"), mode="compare", pipelines=pipelines), content="panels")
+    text = PdfReader(tmp_path / "both.pdf").pages[0].extract_text()
+    assert all(words in text for words in ("1. Axis", "Gini 0.667", "2. Axis", "Tree 3"))

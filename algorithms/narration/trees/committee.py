@@ -153,7 +153,7 @@ class Committee:
             caption = (
                 f"Tree {member + 1} of {self.count} on its own has {counted(self.leaves[member], 'leaf', 'leaves')}"
             )
-            caption += f" and is right on {percent(measured.alone[member])}." if measured else "."
+            caption += f" and an accuracy of {percent(measured.alone[member])}." if measured else "."
             return self._frame(caption, GROW, member, member + 1, member)
         caption = f"The vote of the first {member + 1} trees."
         if measured:
