@@ -188,10 +188,10 @@ class Sheet:
                 body = body._replace(height=body.height + self._table_slot.height)
         elif style.content == "both" and found.portraits:
             if page.width > 42 * em and len(self.outcome.runs) == 1:
-                side = self._add_portraits(page.inset(0.46 * page.width, 0, 0, 0), found, 0.4 * page.width)
-                area = page._replace(width=page.width - side.width - em, height=side.height)
+                beside = self._add_portraits(page.inset(0.46 * page.width, 0, 0, 0), found, 0.4 * page.width)
+                area = page._replace(width=page.width - beside.width - em, height=beside.height)
                 planes, headings, height = self._plane_boxes(area, found)
-                above = page._replace(height=max(height, side.height))
+                above = page._replace(height=max(height, beside.height))
             else:
                 planes, headings, height = self._plane_boxes(page, found)
                 above = self._add_portraits(page._replace(top=page.top + height), found)

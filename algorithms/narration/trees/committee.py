@@ -86,7 +86,7 @@ class Committee:
         name = self.sketch.training.data.yardstick.name
         members, smallest = pairs(self.leaves, 100 * measured.alone), int(self.leaves.argmin())
         vote = 100 * measured.together[-1]
-        extent = extent_around(np.vstack([members, (members[0, 0] - 1, vote), (members[0, 0] + 1, vote - 1)]))
+        extent = extent_around(np.vstack([members, (members[0, 0] - 1, vote + 0.2), (members[0, 0] + 1, vote - 1)]))
         marks = (
             level(extent, vote, Role.BEST, "vote"),
             Dots(members, Role.CANDIDATE, size=0.8, name="tree"),
