@@ -22,6 +22,7 @@ MODELS = {
 }
 """Each one's title, and the settings that it uses."""
 MOST_FOR_SVM, MOST_FOR_LBFGS = 20_000, 2_000
+MOST_FOR_NEWTON = 300
 TREE_POINTS_AT_ONCE = 200_000
 ITERATIONS = 1_000
 
@@ -56,12 +57,14 @@ class Reference(Classifier):
     def unused(self) -> set[str]:
         return set(self.parameters()) - {"model"} - MODELS[self.model][1]
 
-    def estimator(self, points: int) -> Any:
+    def estimator(self, points: int, weights: int) -> Any:
         from sklearn import ensemble, linear_model, naive_bayes, neural_network, svm
 
         match self.model:
             case "logistic":
-                return linear_model.LogisticRegression(C=self.c, max_iter=ITERATIONS)
+                # Newton's method needs few rounds even where the features have very different ranges.
+                solver = "newton-cholesky" if weights <= MOST_FOR_NEWTON else "lbfgs"
+                return linear_model.LogisticRegression(C=self.c, solver=solver, max_iter=ITERATIONS)
             case "svm":
                 return svm.SVC(C=self.c, gamma=self.gamma or "scale", max_iter=2_000_000, random_state=0)
             case "random-forest":
@@ -80,7 +83,8 @@ class Reference(Classifier):
         if self.model == "svm" and len(training) > MOST_FOR_SVM:
             raise InputError(f"svm takes at most {MOST_FOR_SVM:,} points; condense them first, or use random-forest")
         points, labels = fitted.inputs(training.given), training.labels
-        fitted.estimator = estimator = yield from aside(lambda: self.estimator(len(training)))
+        weights = points.shape[1] * len(training.classes)
+        fitted.estimator = estimator = yield from aside(lambda: self.estimator(len(training), weights))
         if self.model == "random-forest":
             # A few trees at a time, so that a cancelled forest soon stops. They are the same trees.
             step = max(TREE_POINTS_AT_ONCE // len(training), 1)

@@ -28,7 +28,7 @@ POINTS, LABELS = cloud(0, 90, 3, features=3)
 LABELS = np.array(algorithms.fit(POINTS, LABELS).data.labels)
 QUERIES = cloud(1, 200, features=3)[0]
 PEERS = {
-    "logistic,c=0.3": LogisticRegression(C=0.3),
+    "logistic,c=0.3": LogisticRegression(C=0.3, tol=1e-8),
     "svm,c=5,gamma=2": SVC(C=5, gamma=2),
     "random-forest,trees=11,max_depth=4,seed=3": RandomForestClassifier(11, max_depth=4, random_state=3),
     "naive-bayes,smoothing=0.5": GaussianNB(var_smoothing=0.5),

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 import algorithms
 import resources
+from algorithms import Knn
 from algorithms.data.samples import SAMPLES
 from algorithms.geometry import Grid
 from algorithms.work import drain
@@ -25,6 +26,7 @@ COMMANDS = [
     *TOOLS, "add", "fit", "zoom-in", "zoom-out", "pan-left", "standardise", "numbers", "add-class", "remove-class",
     "class-1", "class-2", "class-3", "no-query", "play", "play", "forward", "back", "first", "last", "key-forward",
     "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark",
+    "evaluate", "evaluate",
     "light", "undo", "undo", "redo", "escape", "close_up", "regions", "shares", "voronoi", "mistakes", "grid", "snap",
 ]  # fmt: skip
 RARE = ["clear", "new", "present", "copy", *resources.DATA, *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
@@ -91,6 +93,8 @@ class Monkey:
     def parameter(self):
         self.window.tabs.setCurrentIndex(is_data := self.random.random() < 0.15)
         form = self.window.points.form if is_data else self.window.method.form
+        if self.window.method.view.isVisible() and self.random.random() < 0.5:
+            form = self.window.method.view.form
         if form.rows:
             key, row = self.random.choice(list(form.rows.items()))
             low, high = row.parameter.usual or (0, 5)
@@ -149,6 +153,8 @@ class Monkey:
         """What is on screen is what the current document gives when worked out from nothing."""
         user = self.user
         user.player.pause()
+        if user.document.mode == "evaluate" and not isinstance(user.document.pipeline[-1], Knn):
+            self.window.commands["steps"].trigger()  # hundreds of fits of a slow method would take minutes
         user.session.compute()  # in case it was cancelled
         user.settle()
         assert user.session.outcome.document is user.document
