@@ -72,24 +72,22 @@ def _along_lines(scene: Scene, extent: Extent, size: Array) -> Array:
     return np.vstack(found)
 
 
-class Clutter:
-    """How much of any box is taken up by some squares."""
+def _clutter(centres: Array, radii: Array, lows: Array, highs: Array) -> Array:
+    """How much of each box is taken up by some squares, from a table of summed areas over the boxes."""
+    origin = lows.reshape(-1, 2).min(axis=0)
+    shape = np.ceil((highs.reshape(-1, 2).max(axis=0) - origin) / CELL).astype(int)
 
-    def __init__(self, centres: Array, radii: Array, size: Array) -> None:
-        self.cells = np.ceil(size / CELL).astype(int)
-        (left, top), (right, bottom) = self._cells(centres - radii[:, None]), self._cells(centres + radii[:, None])
-        corners = np.zeros(self.cells + 1, np.int32)
-        for x, y, sign in ((left, top, 1), (right, top, -1), (left, bottom, -1), (right, bottom, 1)):
-            np.add.at(corners, (x, y), sign)
-        is_taken = corners.cumsum(0, np.int32).cumsum(1, np.int32) > 0
-        self.sums = np.pad(is_taken.cumsum(0, np.int32).cumsum(1, np.int32), (1, 0))
+    def cells(pixels: Array) -> Array:
+        return np.moveaxis(np.clip(np.rint((pixels - origin) / CELL), 0, shape).astype(int), -1, 0)
 
-    def _cells(self, pixels: Array) -> Array:
-        return np.moveaxis(np.clip(np.rint(pixels / CELL), 0, self.cells).astype(int), -1, 0)
-
-    def within(self, low: Array, high: Array) -> Array:
-        (left, top), (right, bottom), sums = self._cells(low), self._cells(high), self.sums
-        return (sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top]) * CELL**2
+    (left, top), (right, bottom) = cells(centres - radii[:, None]), cells(centres + radii[:, None])
+    corners, sums = np.zeros(shape + 1, np.int32), np.zeros(shape + 2, np.int32)
+    for x, y, sign in ((left, top, 1), (right, top, -1), (left, bottom, -1), (right, bottom, 1)):
+        np.add.at(corners, (x, y), np.int32(sign))
+    is_taken = corners.cumsum(0, np.int32).cumsum(1, np.int32) > 0
+    sums[1:, 1:] = is_taken.cumsum(0, np.int32).cumsum(1, np.int32)
+    (left, top), (right, bottom) = cells(lows), cells(highs)
+    return (sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top]) * CELL**2
 
 
 def _overlap(low: Array, high: Array, taken: Array) -> Array:
@@ -130,7 +128,7 @@ def lettering(
     places = to_pixels(np.array([label.centre for label in labels]), extent, size)
     halves = np.array([measure(label.text, label.size, label.is_bold) for label in labels]) / 2 + 1
     centres, radii = _symbols(scene, extent, size, radius)
-    is_under = np.square(places[:, None] - centres).sum(axis=2) < 0.01
+    is_under = (np.abs(places[:, :1] - centres[:, 0]) < 0.1) & (np.abs(places[:, 1:] - centres[:, 1]) < 0.1)
     gaps = (is_under * radii).max(axis=1, initial=3)[:, None] + EXTRA_GAPS
     outwards = SIDES / np.hypot(*SIDES.T)[:, None] ** 1.6  # a label's corners are blank, so it can come nearer there
     offsets = gaps[..., None, None] * outwards + halves[:, None, None] * SIDES
@@ -139,10 +137,10 @@ def lettering(
 
     costs = (FOR_EACH_PIXEL_AWAY * EXTRA_GAPS[:, None] + 2.0 * np.arange(len(SIDES))).ravel()
     costs = costs + OUT_OF_VIEW * ((lows < 0) | (highs > size)).any(axis=2)
-    costs += Clutter(centres, 0.8 * radii, size).within(lows, highs)
+    costs += _clutter(centres, 0.8 * radii, lows, highs)
     if letters:  # numbers pay no heed to lines, or they would jump about at every step
         on_lines = _along_lines(scene, extent, size)
-        costs[:letters] += 2 * Clutter(on_lines, np.ones(len(on_lines)), size).within(lows[:letters], highs[:letters])
+        costs[:letters] += 2 * _clutter(on_lines, np.ones(len(on_lines)), lows[:letters], highs[:letters])
     costs[letters:, len(SIDES) :] += 30  # a number that strays could be taken for another point's
 
     taken = np.zeros((len(labels) + 1, 2, 2))

@@ -29,9 +29,9 @@ START, _NUDGE, DOWNHILL, UPHILL, _COOL, TILT = range(6)
 class AnnealingNarrator(TreeNarrator[AnnealedTree]):
     search_code = (
         "  each chain starts on a line of its own",
-        "  nudge one of its coefficients",
+        "  change one coefficient a little",
         "    if ΔE ≤ 0: accept",
-        "    else accept with chance e^(−ΔE/T)",
+        "    else accept with probability e^(−ΔE/T)",
         "  cool; keep the best line seen",
         "  tilt that line to widen its gap",
     )
@@ -100,7 +100,7 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
         share, unsplit = operands(heat, np.multiply, self.annealer.cooling[0], self._unsplit(node))
         caption += (
             f" Its energy, the impurity times the number of points, is E = {figure(replay.energies[0])}. "
-            f"The temperature starts as a share of the unsplit energy: T = {share} × {unsplit} = {heat}."
+            f"The temperature starts as a share of the energy before the split: T = {share} × {unsplit} = {heat}."
         )
         return replace(
             added(frame, self._line(node, replay.lines[0], Role.PLAIN, "start")), caption=caption, line=START
@@ -111,7 +111,7 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
         replay, heat = self.replay(node), self._temperature(node, move)
         before, after = replay.energies[replay.held[move - 1]], replay.energies[move]
         if np.isinf(after):
-            reason = "So did the line before" if replay.accepted[move] else "That is always worse"
+            reason = "The line before had E = ∞ too" if replay.accepted[move] else "That is always worse"
             return UPHILL, "The line leaves too few points on one side, so E = ∞.", reason
         if abs(after - before) <= EQUAL:
             return DOWNHILL, f"E stays at {figure(after)}.", "ΔE = 0"
@@ -128,14 +128,14 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
         old, new = operands(rise, lambda a, b: b - a, before, after)
         known = f"E rises from {old} to {new}, at T = {warmth}. The random number is {drawn}."
         exponent = f"−{rise}/{warmth}" if value_of(warmth) else "−∞"
-        return UPHILL, known, f"The chance is e^({exponent}) = {odds}, and {drawn} {'≤' if taken else '>'} {odds}"
+        return UPHILL, known, f"The probability is e^({exponent}) = {odds}, and {drawn} {'≤' if taken else '>'} {odds}"
 
     def _move_step(self, node: int, move: int, best: int, frame: Frame) -> Frame:
         replay, (line, known, reason) = self.replay(node), self._verdict(node, move)
         taken, nudge = bool(replay.accepted[move]), replay.dice[move, NUDGE]
         changed = self._names(replay)[replay.changed(move)]
         known = f"Move {move:,} {'raises' if nudge > 0 else 'lowers'} {changed} by {figure(abs(nudge), 3)}. {known}"
-        caption = f"{known} {reason}: {'accepted' if taken else 'refused'}."
+        caption = f"{known} {reason}: {'accepted' if taken else 'rejected'}."
         caption += " It is the best line so far." if best == move else ""
         role, name = (
             (Role.WRONG, "refused")
@@ -150,7 +150,7 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
             self._line(node, replay.lines[move], role, name, dashed=not taken),
         )
         tried = (self._line(node, replay.lines[move], Role.PLAIN, "tried", dashed=True),)
-        question = Question(f"{known} What happens to the move?", ("Accepted", "Refused"), int(not taken), marks=tried)
+        question = Question(f"{known} What happens to the move?", ("Accepted", "Rejected"), int(not taken), marks=tried)
         return replace(added(frame, *marks), caption=caption, line=line, question=question)
 
     def _tilt_step(self, node: int, frame: Frame) -> Frame:
@@ -161,7 +161,7 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
         finder = f"Chain {search.winner + 1} found the best line" if self.stage.chains > 1 else "Take the best line"
         caption = f"{finder}, with E = {figure(search.lowest)}. "
         if before == after:
-            caption += "No tilt widens the gap between its two sides, so it is only centred in that gap."
+            caption += "The gap between its two sides is as wide as it can be. Centre the line in that gap."
         else:
             caption += (
                 f"Tilt it by {figure(degrees, 2)}° and centre it. Every point stays on its side, and the gap between "

@@ -149,7 +149,7 @@ class CutNarrator(TreeNarrator[Kind]):
         best = winner, winner.cuts.best
         caption = f"Compare the best cut across each {noun}. {self.cut_in_words(*best)} has the largest gain"
         is_tied = sum(each.lowest <= winner.lowest + EQUAL for each, _ in bests) > 1
-        caption += f"; another is just as good, and the earlier {noun} wins." if is_tied else "."
+        caption += f"; another is just as good, so the earlier {noun} is used." if is_tied else "."
         caption += f" All {total:,} were scanned, and these are the best." if total > MOST_STEPPED else ""
         marks = [self._line(node, *cut, Role.CANDIDATE) for cut in bests if cut != best]
         table = self._table("Best cuts", node, bests, bests.index(best))

@@ -47,7 +47,7 @@ class ExactNarrator(TreeNarrator[ExactObliqueTree]):
         elif equal == 1:
             standing = f"It is the best of {counted(len(sweeps.pivots), 'pivot')}."
         else:
-            standing = f"It is one of {equal:,} best pivots; the first with the most room to turn wins."
+            standing = f"It is one of {equal:,} best pivots; the first with the widest angle to turn in is chosen."
         caption = (
             f"Turn a line round {self.sketch.named(pivot)}. Its best position has a {working.score_name} of "
             f"{figure(per_point(energy, counts.sum()))}. {standing}"

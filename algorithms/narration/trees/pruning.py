@@ -22,7 +22,7 @@ CODE = (
     "α is given, or cross-validated",
     "cost = impurity × share of the points",
     "strength = cost saved per extra leaf",
-    "while the weakest link's is at most α:",
+    "while the least strength is at most α:",
     "  make that node a leaf",
 )
 MOST_LISTED, MOST_CHOICES = 6, 4
@@ -66,7 +66,7 @@ class PruningSteps:
         if len(validation.alphas) == 1:
             return replace(self.scene.frame("There is only one α to choose from, which is 0.", self.after(0)), line=0)
         caption = (
-            f"Grow and prune a tree without each of {validation.folds} folds in turn, and test it on that fold. "
+            f"For each of {validation.folds} folds, grow and prune a tree on the others and test it on that fold. "
             f"Of {len(validation.alphas):,} values, α = {figure(self.pruning.alpha)} is the largest with the fewest "
             f"errors: {validation.errors[validation.best]:,}, against {validation.errors[0]:,} with no pruning."
         )
@@ -96,7 +96,7 @@ class PruningSteps:
         scene, alpha, forest, goes = self.scene, self.pruning.alpha, self.after(cuts), cuts < self.pruning.cuts
         splits = np.flatnonzero(forest.tree.left != LEAF)
         if not len(splits):
-            return replace(scene.frame(f"Only the root is left, as a leaf that says {scene.says(0)}.", forest), line=3)
+            return replace(scene.frame(f"Only the root is left, as a leaf that predicts {scene.says(0)}.", forest), line=3)
         node, links = int(self.pruning.links.cut[cuts]), drain(weakest_links(self.growth, scene.working.rules, cuts))
         nodes = splits[np.lexsort([links.strength[splits], splits != node])]
         cost, branch_cost, strength = self._costs(links, node)
@@ -108,7 +108,7 @@ class PruningSteps:
             f"Its strength is ({as_leaf} − {now})/({leaves} − 1) = {weak}"
         )
         if goes:
-            caption += f" ≤ α = {limit}, so it becomes a leaf that says {scene.says(node)}."
+            caption += f" ≤ α = {limit}, so it becomes a leaf that predicts {scene.says(node)}."
             frame = scene.frame(caption, self.after(cuts + 1), node)
             lost = np.flatnonzero(forest.tree.left != self.after(cuts + 1).tree.left)
             frame = replace(

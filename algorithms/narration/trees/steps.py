@@ -25,7 +25,7 @@ DESCENT = (
     "start at the root",
     "while the node is split:",
     "  if q passes its test go left, else right",
-    "answer with the leaf's majority",
+    "return the leaf's majority class",
 )
 SINGLE_PHASES = 1_000
 """Later splits are grouped, ever more to a phase, since nobody steps through that many."""
@@ -77,10 +77,10 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
         if growth.depth[node] == self.rules.max_depth:
             return f"It is at the depth limit of {self.rules.max_depth}"
         if not np.ptp(points, axis=0).any():
-            return "They coincide"
+            return "They are all at the same place"
         if not np.ptp(points[:, self.share.features], axis=0).any():
             return "They are equal in the features that this tree sees"
-        return f"No split leaves {counted(self.rules.min_leaf, 'point')} on each side"
+        return f"Every split leaves fewer than {counted(self.rules.min_leaf, 'point')} on one side"
 
     @property
     def code(self) -> tuple[str, ...]:
@@ -128,7 +128,7 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
             drawn = len(np.unique(share.members))
             sentences.append(
                 f"{tree} grows from a bootstrap sample: {counted(len(share.members), 'draw')} with replacement. "
-                f"They hit {counted(drawn, 'different point')}, and a point counts once for each draw."
+                f"They include {counted(drawn, 'different point')}, and a point counts once for each draw."
             )
         if len(share.features) < len(names):
             seen = listed(names[feature] for feature in share.features)
@@ -147,7 +147,7 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
 
     def _leaf_step(self, node: int) -> Frame:
         holding, says = self.scene.holding(node), self.scene.says(node)
-        caption = f"Node {node} holds {holding}. {self.why_leaf(node)}, so it is a leaf that says {says}."
+        caption = f"Node {node} holds {holding}. {self.why_leaf(node)}, so it is a leaf that predicts {says}."
         return replace(self._frame(caption, node + 1, node, 1), question=self.is_it_a_leaf(node))
 
     def _step(self, first: int, node: int, step: int) -> Frame:

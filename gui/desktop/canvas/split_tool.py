@@ -14,7 +14,7 @@ from ...document.hand_drawing import HandDrawing
 from .marks import Lens
 
 HOW_TO_SPLIT = "Drag inside a cell to draw a line across it. Drag a line to move it, or one of its dots to turn it."
-LINE_REACH, HANDLE_REACH, COARSEST_STEP = 6, 10, 5
+LINE_REACH, HANDLE_REACH, COARSEST_STEP = 6, 10, 3
 """In pixels."""
 HANDLES = np.array([[0.15], [0.85]])
 """How far along a line they are."""

@@ -161,7 +161,7 @@ class DataPanel(QWidget):
         if self.isVisible():
             sample = self.session.document.all_data.sample
             self.source.setText(sample.title if sample else "Points")
-            self.source.setToolTip(f"{sample.summary()} Changing a setting draws the points afresh." if sample else "")
+            self.source.setToolTip(f"{sample.summary()} Changing a setting makes new points." if sample else "")
             self.form.show_settings(sample)
             self.model.refresh()
             self._fit_features(self.session.document.data.features)

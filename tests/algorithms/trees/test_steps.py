@@ -29,11 +29,11 @@ def test_an_axis_tree_by_hand():
         "Node 0, at depth 0, holds 6 points (3 of A, 3 of B). Its Gini index is 1 − (3/6)² − (3/6)² = 0.5.",
         "Node 0 has 5 possible cuts across x. The best is x ≤ 2.5, with a weighted Gini index of 0.25.",
         "Node 0 has 3 possible cuts across y. The best is y ≤ 1.5, with a weighted Gini index of 0.25.",
-        "Compare the best cut across each feature. x ≤ 2.5 has the largest gain; another is just as good, and the "
-        "earlier feature wins.",
+        "Compare the best cut across each feature. x ≤ 2.5 has the largest gain; another is just as good, so the "
+        "earlier feature is used.",
         "Split at x ≤ 2.5. Left: 2 points (2 of A). Right: 4 points (3 of B, 1 of A). The weighted Gini index is "
         "2/6 × 0 + 4/6 × 0.375 = 0.25, so the gain is 0.5 − 0.25 = 0.25.",
-        "Node 1 holds 2 points (2 of A). It is pure, so it is a leaf that says A.",
+        "Node 1 holds 2 points (2 of A). It is pure, so it is a leaf that predicts A.",
     ]
     assert table(frames[3], "Cuts across y").rows == (
         ("y ≤ 1.5", "2 : 0", "1 : 3", "0.25", "0.25"),
@@ -104,7 +104,7 @@ def test_pruning_by_hand():
     frames = frames_of([[x] for x in range(8)], "AAAABBAB", "axis-tree:prune=0.1")
     assert [frame.caption for frame in frames[-2:]] == [
         "The weakest link is node 2. Its 3 leaves cost 0, and one leaf would cost 0.1875. Its strength is "
-        "(0.1875 − 0)/(3 − 1) = 0.09375 ≤ α = 0.1, so it becomes a leaf that says B.",
+        "(0.1875 − 0)/(3 − 1) = 0.09375 ≤ α = 0.1, so it becomes a leaf that predicts B.",
         "The weakest link is node 0. Its 2 leaves cost 0.1875, and one leaf would cost 0.46875. Its strength is "
         "(0.46875 − 0.1875)/(2 − 1) = 0.28125 > α = 0.1, so it stays. The pruned tree has 2 leaves.",
     ]
