@@ -6,13 +6,13 @@ import numpy as np
 
 from algorithms.arrays import Array, evenly
 from algorithms.geometry import Extent, inside, rectangles
-from algorithms.narration.frame import Lines, Role
+from algorithms.narration.frame import Lines, Role, Texts
 
 from .lettering import NUMBER_SIZE, Label, to_pixels
 from .scene import InsetOutline, Scene
 
 SHARE, LARGEST_SIDE, SMALLEST_SIDE, MARGIN = 0.42, 260, 90, 6
-LEAST_ENLARGEMENT, LARGEST_ACTION = 2.0, 100
+LEAST_ENLARGEMENT, LARGEST_ACTION, LETTER_REACH = 2.0, 100, 30
 POINT_RADIUS = 4.5
 MOST_COUNTED = 2_000
 TITLE_BOX = np.array([(0.0, 0), (44, 18)])
@@ -43,7 +43,7 @@ class Inset(NamedTuple):
 
 
 def inset_for(scene: Scene, extent: Extent, size: Array) -> Inset | None:
-    """It takes the corner that hides the fewest points, and never the action itself."""
+    """It takes the corner that hides the fewest points and letters, and never the action itself."""
     side = round(min(SHARE * size.min(), LARGEST_SIDE))
     if not scene.document.overlays.close_up or scene.frame.close_up is None or side < SMALLEST_SIDE:
         return None
@@ -61,6 +61,10 @@ def inset_for(scene: Scene, extent: Extent, size: Array) -> Inset | None:
         return ((offsets > -reach) & (offsets < side + reach)).all(axis=2).sum(axis=1)
 
     points = scene.points[evenly(len(scene.points), MOST_COUNTED)]
-    corner = corners[(hidden(points) + MOST_COUNTED * hidden(centre, LARGEST_ACTION / 2)).argmin()]
+    letters = np.vstack([points[:0], *(mark.xy for mark in scene.marks if isinstance(mark, Texts))])
+    costs = (
+        hidden(points) / (len(points) + 1) + hidden(letters, LETTER_REACH) + 100 * hidden(centre, LARGEST_ACTION / 2)
+    )
+    corner = corners[costs.argmin()]
     (left, bottom), (right, top) = (centre - across * pixel / 2).tolist(), (centre + across * pixel / 2).tolist()
     return Inset(np.array([corner, corner + side]), (left, right, bottom, top), side / across)

@@ -38,5 +38,5 @@ def dragging_a_line(splits, start, direction):
 def hand():
     table("A tree by hand at 1,000 points (target: 60 lines a second)", "Drag", "Lines", "Impurities", "Lag, ms")
     for title, splits, start in (("A new line", "y<=-1.5", (-1, 1)), ("Moving a line", "x+0.5*y<=-0.5", (-1, 1))):
-        lines, scores, lag = in_new_process("hand", f"dragging_a_line({splits!r}, {start}, (1.5, 0))")
+        lines, scores, lag = in_new_process("hand", f"dragging_a_line({splits!r}, {start}, (3.2, 0))")
         line(title, f"{lines:.0f}", f"{scores:.0f}", f"{1000 * lag:.0f}")

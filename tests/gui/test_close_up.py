@@ -58,6 +58,13 @@ def test_an_inset_is_for_small_action_and_takes_an_empty_corner():
     assert (inset((9, 9.1, 9, 9.1)).box[0] < 250).any()
 
 
+def test_an_inset_hides_points_rather_than_letters():
+    letters = Texts(np.array([(9.0, 1), (9, 9), (1, 9)]), texts=tuple("Mrx"))
+    frame = Frame("", marks=(letters,), close_up=(5, 5.1, 5, 5.1))
+    (_, top), (right, _) = inset_for(Scene(document_of([(1, 1), (2, 2)], "AB"), frame), EXTENT, SIZE).box
+    assert right < 250 < top
+
+
 def test_the_first_screen_has_no_inset(user):
     assert user.plane.close_up.inset is None and not user.plane.layers.labels
 

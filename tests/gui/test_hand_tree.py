@@ -30,14 +30,15 @@ def impurities(user):
 
 
 def test_the_tool_comes_and_goes_with_the_method(start):
-    user = start()
+    user, told = start(), []
+    user.session.told.connect(told.append)
     button = user.window.toolbar.widgetForAction(user.window.commands["split"])
     user.key(Qt.Key.Key_M)
     user.key(Qt.Key.Key_D)
     assert user.window.tools.tool == "move" and not button.isVisible() and not user.window.method.splits.isVisible()
     user.use("hand-tree")
     assert user.window.tools.tool == "split" and button.isVisible() and button.isChecked()
-    assert user.window.method.splits.isVisible()
+    assert user.window.method.splits.isVisible() and "Drag a line" in told[-1].text
     user.key(Qt.Key.Key_A)
     user.key(Qt.Key.Key_D)
     assert user.window.tools.tool == "split"

@@ -82,11 +82,13 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
             self.sketch, cells.low[some], cells.high[some], cells.feature[some], cells.gap[some].mean(axis=1)
         )
 
-    def _numbered(self, cells: Iterable[int], role: Role) -> list[Mark]:
+    def _numbered(self, cells: Iterable[int], role: Role, is_halved: bool = False) -> list[Mark]:
         """Among many features a cell may miss the plane, so its number goes among its points."""
         places = {cell: self.sketch.at(self.record.cells.tree.members(cell)).mean(axis=0) for cell in cells}
         if self.sketch.plane.is_everything:
             places = {cell: outline[:-1].mean(axis=0) for cell in places for outline in self._outlines(cell)}
+        if is_halved and self.sketch.plane.is_everything:  # its inside belongs to the halves' numbers
+            places = {cell: outline[2] for cell in places for outline in self._outlines(cell)}
         return [Texts(np.reshape(list(places.values()), (-1, 2)), role, texts=tuple(f"cell {cell}" for cell in places))]
 
     def _partition(self, built: int) -> list[Mark]:
@@ -123,7 +125,7 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         node = int(inner[step - 1]) if step else 0
         built = node + 1 if step else 0
         marks = [*self._partition(built), Areas(self._outlines(node), Role.ACTIVE, name="cell")]
-        marks += self._numbered([node], Role.ACTIVE)
+        marks += self._numbered([node], Role.ACTIVE, is_halved=step > 0)
         caption = f"Cell 0 is the box round {every(len(training), 'point')}. The cuts ignore the classes."
         if step:
             feature, halves = cells.feature[node], tree.children(node)
@@ -191,7 +193,7 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         line, caption, named, question = self._told(replay, event)
         outline = self._outlines(replay.nodes[event])
         marks += [Lines(self._outlines(queued), Role.REFERENCE, name="queued"), Areas(outline, Role.ACTIVE)]
-        marks += [Lines(outline, Role.ACTIVE), *self._numbered(named[:1], Role.ACTIVE)]
+        marks += [Lines(outline, Role.ACTIVE), *self._numbered(named[:1], Role.ACTIVE, len(named) > 1)]
         marks += self._numbered(named[1:], Role.REFERENCE)
         return replay.frame(event, caption, CODE, line, marks, (chart, table), question, outline)
 

@@ -42,8 +42,12 @@ class Cells:
         corners = self.corners(node)
         return (Lines(np.vstack([corners, corners[:1]]), Role.ACTIVE, name="cell"),) if node and len(corners) else ()
 
-    def close_up(self, node: int) -> Extent | None:
-        return extent_around(corners, margin=0.8) if len(corners := self.corners(node)) else None
+    def close_up(self, node: int, places: Array) -> Extent | None:
+        """Round a cell; or round its points, at these places, if they fill only a small part of it."""
+        corners, spread = self.corners(node), np.ptp(places, axis=0).max() if len(places) else 0
+        if spread and not (len(corners) and np.ptp(corners, axis=0).max() <= 2 * spread):
+            return extent_around(places, margin=1.8)
+        return extent_around(corners, margin=0.8) if len(corners) else None
 
     def _clipped(self, nodes: ArrayLike, normals: Array, thresholds: Array) -> Array:
         lineage = [np.atleast_1d(nodes)]

@@ -96,7 +96,9 @@ class PruningSteps:
         scene, alpha, forest, goes = self.scene, self.pruning.alpha, self.after(cuts), cuts < self.pruning.cuts
         splits = np.flatnonzero(forest.tree.left != LEAF)
         if not len(splits):
-            return replace(scene.frame(f"Only the root is left, as a leaf that predicts {scene.says(0)}.", forest), line=3)
+            return replace(
+                scene.frame(f"Only the root is left, as a leaf that predicts {scene.says(0)}.", forest), line=3
+            )
         node, links = int(self.pruning.links.cut[cuts]), drain(weakest_links(self.growth, scene.working.rules, cuts))
         nodes = splits[np.lexsort([links.strength[splits], splits != node])]
         cost, branch_cost, strength = self._costs(links, node)

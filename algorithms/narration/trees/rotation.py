@@ -111,7 +111,9 @@ class RotationNarrator(CutNarrator[RotationTree]):
         corner = matrix[:MOST_ROWS, :MOST_COLUMNS]
         rows = tuple((_axis_name(axis), *map(figure, row)) for axis, row in enumerate(corner))
         title = f"M, a rotation by {figure(_degrees(matrix))}°" if len(matrix) == 2 else "M"
-        return Table(title if corner.shape == matrix.shape else "The top left corner of M", ("", *names), rows, weight=1.3)
+        return Table(
+            title if corner.shape == matrix.shape else "The top left corner of M", ("", *names), rows, weight=1.3
+        )
 
     def _drawing_step(self, node: int, frame: Frame) -> Frame:
         rotation, angle = self.rotation(node), self.grower.angle_of(self.share)

@@ -108,6 +108,6 @@ class Scene:
             marks=marks if node is None else marks + self.cells.outline(node),
             backdrop=self.sketch.backdrop(forest),
             focus=None if node is None else self.training.mask(self.growth.members(node)),
-            close_up=None if node is None else self.cells.close_up(node),
+            close_up=None if node is None else self.cells.close_up(node, self.sketch.at(self.growth.members(node))),
             panels=(self._diagram.panel(left, len(left) if built is None else built, node, lit),),
         )

@@ -76,11 +76,16 @@ class Tools(QObject):
     def _offer_split(self) -> None:
         """The Split tool comes and goes with the tree by hand."""
         document = self.session.document
-        if self.can_split != (can_split := hand_tree_of(document) is not None):
-            self.can_split = can_split
-            if can_split:
+        tree = hand_tree_of(document)
+        if tree is None or tree.splits:
+            self.session.withdrawn.emit("split")
+        if self.can_split != (tree is not None):
+            self.can_split = tree is not None
+            if tree:
                 self._tool_before = self.tool
                 self.choose("split" if len(document.data) else self.tool)
+                if len(document.data) and not tree.splits:
+                    self.session.tell("Drag a line across the points to make your first split.", topic="split")
             else:
                 self.choose(self._tool_before if self.tool == "split" else self.tool)
 

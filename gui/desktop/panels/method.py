@@ -46,7 +46,11 @@ class MethodPanel(QWidget):
             lambda: session.edit("remove a pipeline", Document.without_active_pipeline),
         )
         self.shade = QCheckBox("Shade where others disagree")
-        named(self.shade, self.shade.text(), "On the other planes, shade the places where the answer differs from this pipeline's")
+        named(
+            self.shade,
+            self.shade.text(),
+            "On the other planes, shade the places where the answer differs from this pipeline's",
+        )
         self.shade.clicked.connect(lambda on: session.edit("shade", lambda old: replace(old, shade_disagreement=on)))
         self.comparing = QWidget()
         self.comparing.setLayout(column(row(self.which, self.more, self.fewer), self.shade))
