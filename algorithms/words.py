@@ -1,5 +1,6 @@
 """How numbers and lists are written in captions."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import repeat
 from math import ceil, isinf, log10
@@ -42,7 +43,7 @@ def figures_apart(*values: float) -> list[str]:
 
 def operands(result: str, formula: Callable[..., float], *values: float) -> list[str]:
     """Numbers with as many digits as it takes for a calculator to get the printed result from them."""
-    digits = min(max(_significant(result.replace("−", "")), USUAL_DIGITS), 15)
+    digits = min(max(len(re.sub(r"e.*|\D", "", result).lstrip("0")), USUAL_DIGITS), 15)
 
     def agrees(*printed: float) -> bool:
         return isinf(value_of(result)) or float(f"{formula(*printed):.{digits}g}") == float(

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms import STAGES, InputError, Knn, parse_stage
-from algorithms.words import figure, figures_apart
+from algorithms.words import figure, figures_apart, operands
 
 KEYS = sorted({key for kind in STAGES.values() for key in kind.parameters()})
 VALUES = st.one_of(st.text(max_size=5), st.floats().map(str), st.integers().map(str), st.just("off"))
@@ -44,3 +44,9 @@ def test_any_text_gives_a_stage_or_one_clear_line(text):
 def test_figures_keep_an_inequality_true():
     assert [figure(value) for value in (1 / 3, -2.0, 123456.7, -0.0)] == ["0.3333", "−2", "123457", "0"]
     assert figures_apart(1.00001, 1.00002) == ["1.00001", "1.00002"]
+
+
+def test_operands_give_the_printed_result_and_have_no_needless_digits():
+    assert operands("0.1802", lambda a, b: a + b, 0.12341234, 0.05678123) == ["0.1234", "0.05678"]
+    first, second = map(float, operands("192070", lambda a, b: a + b, 189621.31, 2448.44))
+    assert round(first + second) == 192070

@@ -2,15 +2,19 @@
 
 import sys
 
-from tests.benchmarks import peers, scaling, window
+from tests.benchmarks import evaluation, hand, peers, scaling, trees, window
 
 SECTIONS = {
     "maps": peers.maps,
     "neighbours": peers.methods,
+    "trees": trees.trees,
+    "quality": trees.quality,
+    "evaluation": evaluation.evaluation,
     "files": peers.files,
     "starting": window.starting,
     "clicks": window.window,
     "drags": window.drags,
+    "hand": hand.hand,
     "growth": scaling.growth,
     "awkward": scaling.awkward,
     "commands": scaling.commands,
