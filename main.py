@@ -95,7 +95,14 @@ def _add_export_options(parser: Parser) -> None:
     from gui.figures.options import Style
 
     add = parser.add_argument_group("what to export").add_argument
-    add("-o", dest="output", type=Path, required=True, metavar="OUT", help="png, svg, pdf, gif, csv or boundarylab")
+    add(
+        "-o",
+        dest="output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="png, svg, pdf, gif, html, csv or boundarylab",
+    )
     add("--plane", type=_columns, metavar="COL,COL|pca", help="two features to draw, or the principal components")
     add("--key-steps", action="store_true", help="only the steps worth a slide")
     add("--versus", action="append", metavar="'STAGE ...'", help="another pipeline to put beside the first")

@@ -246,6 +246,14 @@ def export(arguments: Namespace) -> None:
         if suffix == "boundarylab":
             step = None if steps[-1] == outcome.run.timeline.last else steps[-1]
             drain(storage.save(document, replace(viewpoint, step=step), path))
+        elif suffix == "html":
+            from .figures.web.page import write_page
+
+            are_chosen = arguments.step is not None or arguments.steps is not None or arguments.key_steps
+            # A lesson's text would not be true of another pipeline or other features.
+            is_lesson = document.lesson and is_as_saved and not (arguments.plane or arguments.features)
+            whole = None if is_lesson else range(outcome.run.timeline.last + 1)
+            notes += drain(write_page(path, outcome, viewpoint, steps if are_chosen else whole))
         else:
             from .figures.writing import Export
 

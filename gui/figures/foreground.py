@@ -46,6 +46,10 @@ class Foreground:
     @staticmethod
     def on(axes: Axes, pen: Pen, scene: Scene, extent: Extent, is_numbered: bool) -> "Foreground":
         size = np.array(axes.bbox.size) * 72 / axes.figure.dpi / pen.unit
+        return Foreground.of(pen, scene, extent, size, is_numbered)
+
+    @staticmethod
+    def of(pen: Pen, scene: Scene, extent: Extent, size: Array, is_numbered: bool) -> "Foreground":
         radius = point_radius(int(inside(scene.points, extent).sum()), *size)
         inset = inset_for(scene, extent, size)
         return Foreground(pen, scene, extent, size, radius, is_numbered, inset, inset.box if inset else None)
@@ -84,6 +88,11 @@ class Foreground:
         tracer = Tracer(self.inset.extent, (side, side))
         return (yield from self.pen.backdrop(self.scene.backdrop, tracer, self.scene.shares))
 
+    def enlarged(self, inset: Inset) -> list[Artist]:
+        radius = inset.point_radius(self.scene, self.radius)
+        closer = replace(self, extent=inset.extent, size=inset.size, radius=radius, inset=None, covered=TITLE_BOX)
+        return [*closer.artists([]), *closer._written(inset.title)]
+
     def draw_inset(self, plane: Axes, regions: list[Artist]) -> list[Artist]:
         if (inset := self.inset) is None:
             return []
@@ -92,7 +101,5 @@ class Foreground:
         axes.set(xlim=inset.extent[:2], ylim=inset.extent[2:], xticks=[], yticks=[], facecolor=self.pen.theme.paper)
         for spine in axes.spines.values():
             spine.set(linewidth=self.pen.unit, color=self.pen.theme.ink, zorder=INSET_LAYER)
-        radius = inset.point_radius(self.scene, self.radius)
-        enlarged = replace(self, extent=inset.extent, size=inset.size, radius=radius, inset=None, covered=TITLE_BOX)
-        place(axes, [*regions, *enlarged.artists([]), *enlarged._written(inset.title)])
+        place(axes, [*regions, *self.enlarged(inset)])
         return [axes]

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from algorithms.parameters import Configurable, choice, number, whole
 
-FIGURE_FORMATS = ("png", "svg", "pdf", "gif")
+FIGURE_FORMATS = ("png", "svg", "pdf", "gif", "html")
 MOST_STEPS = 2_000
 MOST_PIXELS = 100_000_000
 MOST_GIF_PIXELS = 500_000_000
 """Over all the frames, which Pillow holds in memory until the end."""
+MOST_PAGE_STEPS, FEWEST_PAGE_STEPS, MOST_PAGE_POINTS = 400, 12, 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,11 @@ class Style(Configurable):
 
     def dots_per_inch(self, suffix: str) -> int:
         return self.dpi or (130 if suffix == "gif" else 300)
+
+
+def most_page_steps(points: int) -> int:
+    """Of one scene of a web page. The more points it has, the fewer steps it gets."""
+    return max(min(MOST_PAGE_STEPS, MOST_PAGE_POINTS // max(points, 1)), FEWEST_PAGE_STEPS)
 
 
 def numbered_files(path: Path, steps: Sequence[int]) -> dict[int, Path]:

@@ -14,7 +14,7 @@ from algorithms.work import Progress, Work
 
 from ...document.outcome import Outcome
 from ...document.viewpoint import Viewpoint
-from ...figures.options import FIGURE_FORMATS, Style, numbered_files
+from ...figures.options import FIGURE_FORMATS, Style, most_page_steps, numbered_files
 from ..jobs import Job
 from ..panels.entry import commit_typing
 from ..panels.form import Form
@@ -23,6 +23,7 @@ from ..session import Session, explained
 from .file_chooser import FileChooser
 
 RANGES = ("This step", "Every step in a range", "Key steps in a range")
+WHOLE_LESSON = "The whole lesson"
 PREVIEW_PIXELS = 1100
 
 
@@ -42,6 +43,12 @@ class Order:
 
         export = Export(**vars(self))
         return (yield from export.picture() if path is None else export.write(path))
+
+    def write_page(self, path: Path, is_lesson: bool) -> Work[list[str]]:
+        yield Progress()
+        from ...figures.web.page import write_page
+
+        return (yield from write_page(path, self.outcome, self.viewpoint, None if is_lesson else self.steps))
 
 
 class ExportDialog(QDialog):
@@ -103,13 +110,25 @@ class ExportDialog(QDialog):
     def suffix(self) -> str:
         return FIGURE_FORMATS[self.format.currentIndex()]
 
+    @property
+    def _is_lesson(self) -> bool:
+        return self.range.currentText() == WHOLE_LESSON
+
     def _steps(self) -> Sequence[int]:
         first, last = sorted((self.first.value(), self.last.value()))
-        if not self.range.currentIndex():
+        if not self.range.currentIndex() or self._is_lesson:
             return self.order.steps
         return range(first, last + 1) if self.range.currentIndex() == 1 else self.timeline.key_steps(first, last)
 
     def _change_format(self) -> None:
+        if self.suffix == "html" and self.order.outcome.document.lesson:
+            self.range.addItem(WHOLE_LESSON)
+            self.range.setCurrentText(WHOLE_LESSON)
+        elif self.range.count() > len(RANGES):
+            self.range.setCurrentIndex(0 if self._is_lesson else self.range.currentIndex())
+            self.range.removeItem(len(RANGES))
+        if self.suffix == "html" and not self.range.currentIndex():
+            self.range.setCurrentIndex(1)
         if self.suffix == "gif" and not self.range.currentIndex():
             self.range.setCurrentIndex(1 if self.timeline.last <= 200 else 2)
         self._refresh()
@@ -124,15 +143,24 @@ class ExportDialog(QDialog):
             {"dpi"} if self.suffix in ("svg", "pdf") else set()
         )
         self.form.show_settings(style, frozenset(hidden))
+        self.form.setVisible(self.suffix != "html")
         for box in (self.first, self.last):
-            box.setEnabled(self.range.currentIndex() > 0)
+            box.setEnabled(self.range.currentIndex() > 0 and not self._is_lesson)
         noun = {"pdf": "page", "gif": "frame"}.get(self.suffix, "numbered file" if len(steps) > 1 else "file")
         shown = self.order.steps[0] if self.order.steps[0] in steps or not steps else steps[-1]
-        self.outline.setText(f"{counted(len(steps), noun)}. The preview shows step {shown:,}.")
+        what = self._about_page(steps) if self.suffix == "html" else f"{counted(len(steps), noun)}."
+        self.outline.setText(f"{what} The preview shows step {shown:,}.")
         self.problem.clear()
         dpi = min(max(round(PREVIEW_PIXELS * 25.4 / style.width_mm), 30), 600)
         preview = replace(self.order, steps=[shown], style=replace(style, dpi=dpi))
         self.jobs.submit(Job("preview", preview.carry_out(None), self._show_preview, on_error=self._show_problem))
+
+    def _about_page(self, steps: Sequence[int]) -> str:
+        document = self.order.outcome.document
+        what = counted(len(steps), "step") if len(steps) <= most_page_steps(len(document.data)) else "the key steps"
+        if document.lesson and self._is_lesson:
+            what = counted(len(document.lesson.scenes), "scene")
+        return f"One web page with {what}. Students step, play and practise in any browser, even offline."
 
     def _show_preview(self, result: tuple[bytes, list[str]]) -> None:
         self._picture.loadFromData(result[0])
@@ -182,7 +210,8 @@ class ExportDialog(QDialog):
             self.accept()
 
         self._set_busy(True)
-        self.jobs.submit(Job("export", order.carry_out(path), finish, on_error=self._show_problem, is_write=True))
+        work = order.write_page(path, self._is_lesson) if path.suffix.lower() == ".html" else order.carry_out(path)
+        self.jobs.submit(Job("export", work, finish, on_error=self._show_problem, is_write=True))
 
     def _set_busy(self, is_busy: bool) -> None:
         self.progress.setVisible(is_busy)
