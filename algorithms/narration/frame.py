@@ -58,6 +58,8 @@ class Lines(Mark):
     """Polylines, shaped [..., corners, 2]."""
 
     dashed: bool = False
+    nudged_from: Array | None = None
+    """Where it was before the step, if the step before drew it as another mark."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from algorithms.data.samples import SAMPLES
 from algorithms.geometry import Grid
 from algorithms.work import drain
 from gui.desktop.canvas.tools import TOOLS
+from gui.document import practice
 from gui.document.outcome import work_out
 from gui.document.sources import sample_data
 from tests.gui.conftest import LEFT
@@ -28,6 +29,7 @@ COMMANDS = [
     "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark",
     "evaluate", "evaluate",
     "light", "undo", "undo", "redo", "escape", "close_up", "regions", "shares", "voronoi", "mistakes", "grid", "snap",
+    "practice", "practice-again", "answer-1", "answer-2", "answer-3", "motion",
 ]  # fmt: skip
 RARE = ["clear", "new", "present", "copy", *resources.DATA, *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
 
@@ -42,7 +44,7 @@ class Monkey:
     def act(self):
         weights = {self.command: 36, self.mouse: 30, self.parameter: 12, self.method: 10, self.seek: 6, self.rare: 3}
         weights |= {self.undo_exactly: 2, self.file: 1, self.export: 0.4, self.resize: 0.6, self.draw_a_tree: 3}
-        weights |= {self.features: 2, self.slice_bar: 8}
+        weights |= {self.features: 2, self.slice_bar: 8, self.practise: 2}
         self.random.choices(list(weights), list(weights.values()))[0]()
         QApplication.processEvents()
 
@@ -121,6 +123,17 @@ class Monkey:
                 ]
             )()
 
+    def practise(self):
+        self.user.session.edit("practise", lambda old: replace(old, practice=True).with_query(old.data.mean))
+        self.user.settle()
+        bar = self.window.transport.answers
+        for _ in range(6):
+            self.random.choice([bar.onward, *(each for each in bar.buttons if each.isVisible())]).click()
+        if self.user.player.question:
+            before = self.user.document
+            self.user.click(self.random.choice(before.places) if len(before.data) else (0, 0))
+            assert self.user.document is before
+
     def seek(self):
         self.user.player.go(self.random.randint(0, self.user.player.timeline.last))
 
@@ -160,9 +173,17 @@ class Monkey:
         assert user.session.outcome.document is user.document
         outcome = drain(work_out(replace(user.document)))
         frame = drain(outcome.run.timeline.full_frame(user.player.step))
+        frames = outcome.frames(frame)
+        if practice.is_practising(user.document) and user.player.step < outcome.run.timeline.last:
+            shown = practice.unspoilt(frame, user.document)
+            if user.player.question:
+                shown = practice.asking(frame, outcome.run.timeline.frame(user.player.step + 1), user.document)
+            frame, frames = shown, practice.compared(outcome, shown)
+            assert not self.window.results.isVisible()
         assert frame.caption == self.window.transport.caption.text or user.player.frame.awaits
-        for plane, each in zip(user.workspace.planes, outcome.frames(frame), strict=True):
-            assert plane.is_finished and plane.shown.document is user.document
+        for plane, each in zip(user.workspace.planes, frames, strict=True):
+            assert plane.is_finished and plane.shown.document.data is user.document.data
+            assert plane.shown.document is user.document or user.player.hides_the_ending
             if plane.shown.judged and plane.isVisible():
                 codes = drain(each.backdrop.classes.predictor.predict(user.document.data.points))
                 assert np.array_equal(plane.shown.wrong, (codes >= 0) & (codes != user.document.data.labels))

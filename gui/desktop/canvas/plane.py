@@ -18,6 +18,7 @@ from ..jobs import Job, Jobs, Urgency
 from ..look import Look
 from .close_up import CloseUp
 from .finding import Finding
+from .glide import Glide
 from .layers import Layers
 from .marks import Brush
 from .picture import Picture, Request, paint
@@ -55,6 +56,7 @@ class Plane(Plot):
         self.layers, self.close_up = Layers(look), CloseUp(look, jobs, self._show_findings, self.cancelled.emit)
         self._mistakes = Finding[Array](jobs, "Finding the mistakes", self._show_findings, self.cancelled.emit)
         self._cells = Finding[Array](jobs, "Drawing the Voronoi cells", self._show_findings, self.cancelled.emit)
+        self.glide = Glide(self, lambda: self.paper.update())
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(lambda: self.paper.update())
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -172,8 +174,9 @@ class Plane(Plot):
             self.picture_changed.emit()
 
     def paint_content(self, painter: QPainter) -> None:
-        scene, layers, inset = self.shown, self.layers, self.close_up.inset
-        if self.picture:
+        scene, layers, inset = self.glide.on_the_way_to(self.shown), self.layers, self.close_up.inset
+        is_turning = scene.frame.turn is not self.shown.frame.turn  # regions and letters would not fit the points
+        if self.picture and not is_turning:
             layers.paint_regions(painter, self.lens, self.picture, self._picture_styles)
         brush, guides = (
             Brush(painter, self.look, self.lens, self.region_styles, self._radius),
@@ -182,8 +185,10 @@ class Plane(Plot):
         self._is_guided = bool(guides)
         brush.marks(scene.ruling(self.lens.extent, self.grid_steps))
         layers.paint_scene(brush, scene, (*self.highlights, *guides, *([inset.outline] if inset else [])))
-        layers.paint_labels(brush, scene, self.is_numbered, *((inset.box, inset.extent) if inset else (None, None)))
-        self.close_up.paint(brush, scene, self.highlights + guides, self.is_numbered)
+        if not is_turning:
+            covered, enlarged = (inset.box, inset.extent) if inset else (None, None)
+            layers.paint_labels(brush, self.shown, self.is_numbered, covered, enlarged)
+        self.close_up.paint(brush, self.shown, self.highlights + guides, self.is_numbered)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(self.look.theme.rule))
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -29,7 +29,7 @@ TOOLS = {
     "query": "Click or drag to place the point to classify.",
     "split": f"For a tree by hand. {HOW_TO_SPLIT}",
 }
-POINT, GRIP, ERASER, BRUSH, WOBBLE = 7, 12, 14, 28, 4
+POINT, GRIP, CHOICE, ERASER, BRUSH, WOBBLE = 7, 12, 16, 14, 28, 4
 """Radii in pixels."""
 SPRAY_MS, SPRAY_POINTS = 40, 3
 
@@ -160,6 +160,9 @@ class Tools(QObject):
         gesture = self._gesture = Gesture(plane, at, at, lambda to: plane.pan(to - gesture.latest))
         if button != Qt.MouseButton.LeftButton:
             return
+        if self.takes_as_answer(plane, at):
+            gesture.on_click = lambda: self.answer_at(plane, at)
+            return
         query = plane.shown.query
         holds_query = query is not None and len(row_near(query[None], plane.lens, at)) > 0
         if self.look.is_presenting:
@@ -169,7 +172,8 @@ class Tools(QObject):
             return
         if plane.shown.frame.turn:
             # A place in the rotated frame is not where it would be in the user's axes.
-            self.player.go(self.player.timeline.last)
+            if not self.player.is_practising:
+                self.player.go(self.player.timeline.last)
             return
         if self.tool == "query" or (holds_query and self.tool in ("add", "move", "split")):
             gesture.on_drag = self._move_query
@@ -196,6 +200,23 @@ class Tools(QObject):
             if self.tool == "brush":
                 self._sprayer.start()
             gesture.on_drag(at)
+
+    def _choices_near(self, plane: Plane, at: QPointF) -> Array:
+        question = self.player.frame.question if self.player.is_practising else None
+        places = None if question is None else question.places
+        return row_near(np.empty((0, 2)) if places is None else places, plane.lens, at, CHOICE * self.look.scale)
+
+    def takes_as_answer(self, plane: Plane, at: QPointF) -> bool:
+        """No tool acts during a question, nor on the second half of a double click that answered one."""
+        return self.player.question is not None or len(self._choices_near(plane, at)) > 0
+
+    def answer_at(self, plane: Plane, at: QPointF) -> None:
+        if len(choices := self._choices_near(plane, at)):
+            self.session.withdrawn.emit("answer")
+            self.player.answer(int(choices[0]))
+        elif question := self.player.question:
+            how = "Choose an answer below" if question.places is None else "Click one of the ringed places"
+            self.session.tell(f"{how}. To edit the points, step back first.", topic="answer")
 
     def drag(self, to: QPointF) -> None:
         if (gesture := self._gesture) and (gesture.is_drag or (to - gesture.start).manhattanLength() > WOBBLE):

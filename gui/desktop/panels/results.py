@@ -9,7 +9,7 @@ from algorithms.words import percent
 
 from ..canvas.table_sheet import TableSheet
 from ..look import Look
-from ..session import Session
+from ..player import Player
 from .widgets import column, label
 
 
@@ -18,9 +18,9 @@ def _cells(score: Score) -> tuple[str, ...]:
 
 
 class ResultsPanel(QFrame):
-    def __init__(self, session: Session, look: Look) -> None:
+    def __init__(self, player: Player, look: Look) -> None:
         super().__init__()
-        self.session = session
+        self.player, self.session = player, player.session
         self.setObjectName("edged")
         self.rates, self.facts = TableSheet(look), label(wrap=True)
         self.rates.setToolTip(
@@ -30,12 +30,14 @@ class ResultsPanel(QFrame):
         )
         self.facts.setContentsMargins(8, 0, 4, 0)
         self.setLayout(column(self.rates, self.facts, margin=4, gap=2))
-        session.scores_changed.connect(self._refresh)
-        session.outcome_changed.connect(self._mark_pending)
+        for signal in (self.session.scores_changed, self.session.outcome_changed):
+            signal.connect(self._refresh)
+        player.frame_changed.connect(self._show_or_hide)
 
-    def _mark_pending(self) -> None:
-        self.setVisible(self.session.outcome.run.model is not None and len(self.session.outcome.document.data) > 0)
-        self._refresh()
+    def _show_or_hide(self) -> None:
+        outcome = self.session.outcome
+        has_results = outcome.run.model is not None and len(outcome.document.data) > 0
+        self.setVisible(has_results and not self.player.hides_the_ending)
 
     def _refresh(self) -> None:
         outcome, runs = self.session.outcome, self.session.scores

@@ -11,6 +11,7 @@ from ..fitted_text import FittedText
 from ..jobs import Jobs
 from ..look import Look
 from ..player import SPEEDS, Player
+from .answers import AnswerBar
 from .widgets import Choice, column, label, named, row, text_button
 
 PROGRESS_AFTER = 0.45
@@ -105,7 +106,7 @@ class Busy(QWidget):
 
 
 class Transport(QFrame):
-    def __init__(self, player: Player, look: Look, actions: list[QAction]) -> None:
+    def __init__(self, player: Player, look: Look, actions: list[QAction], practice: QAction) -> None:
         super().__init__()
         self.player = player
         self.setObjectName("edged")
@@ -127,13 +128,29 @@ class Transport(QFrame):
         self.speed.setCurrentIndex(SPEEDS.index(1))
         self.speed.currentIndexChanged.connect(lambda at: setattr(player, "speed", SPEEDS[at]))
         self.controls = QWidget()
-        self.controls.setLayout(row(row(*buttons, gap=1), self.scrubber, self.busy, self.position, self.speed, gap=8))
-        layout = column(self.caption, self.controls, gap=0)
+        self.practice, self.answers = QToolButton(), AnswerBar(player, look)
+        self.practice.setDefaultAction(practice)
+        named(self.practice, practice.iconText(), practice.toolTip())
+        self.tally, self.scoring = label(), QWidget()
+        self.again = text_button("Start Again", "Go to the first step, with a new tally", player.start_again)
+        self.scoring.setLayout(row(None, self.tally, self.again, None, gap=12))
+        self.scoring.setSizePolicy(self.scrubber.sizePolicy())
+        self.scoring.setFixedHeight(self.scrubber.height())
+        self.scoring.hide()
+        parts = self.practice, self.scrubber, self.scoring, self.busy, self.position, self.speed
+        self.controls.setLayout(row(row(*buttons, gap=1), *parts, gap=8))
+        layout = column(self.caption, self.answers, self.controls, gap=0)
         layout.setContentsMargins(6, 5, 10, 2)
         self.setLayout(layout)
         player.frame_changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        self.caption.say(self.player.frame.caption)
-        self.position.setText(f"step {self.player.step:,} of {self.player.timeline.last:,}")
+        """In Practice, the number of steps that are left would tell how a search or a tree ends."""
+        player = self.player
+        self.caption.say(player.frame.caption)
+        total = "" if player.hides_the_ending else f" of {player.timeline.last:,}"
+        self.position.setText(f"{'before ' * bool(player.question)}step {player.step + bool(player.question):,}{total}")
+        self.tally.setText(str(player.tally))
+        self.scrubber.setVisible(not player.is_practising)
+        self.scoring.setVisible(player.is_practising)
         self.scrubber.refresh()

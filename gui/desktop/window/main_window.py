@@ -28,7 +28,9 @@ from .files import Files
 from .help import help_menu
 from .importer import Importer
 from .keyboard import is_for_a_control, tab_order
+from .motion_menu import motion_section
 from .overlay_menu import overlay_section
+from .practice_menu import practice_section
 from .recovery import Recovery
 from .toolbar import Toolbar
 from .workspace import Workspace
@@ -100,17 +102,19 @@ class MainWindow(QMainWindow):
         menus.sample_menu(samples := add_menu("&Sample"), actions, session)
         menus.view_menu(view := add_menu("&View"), actions, session, self.workspace, self.present)
         overlay_section(view, actions, session)
-        playback = menus.steps_menu(add_menu("S&teps"), actions, self.player)
+        motion_section(view, actions, self.workspace, self.settings)
+        playback = menus.steps_menu(steps := add_menu("S&teps"), actions, self.player)
+        practice = practice_section(steps, actions, self.player)
         menus.lessons_menu(add_menu("&Lessons"), actions, self.files)
         help_menu(add_menu("&Help"), actions, playback)
         actions.add(None, "escape", "Cancel", self.escape, "Esc")
-        self.toolbar, self.transport = Toolbar(actions, samples), Transport(self.player, self.look, playback)
+        self.toolbar, self.transport = Toolbar(actions, samples), Transport(self.player, self.look, playback, practice)
 
     def _lay_out(self) -> None:
         session, look = self.session, self.look
         self.method, self.points = MethodPanel(session, look, self.tools), DataPanel(session, look, self.tools)
         self.points.selection_changed.connect(self.workspace.select)
-        self.results, self.lesson = ResultsPanel(session, look), LessonCard(session, look)
+        self.results, self.lesson = ResultsPanel(self.player, look), LessonCard(session, look)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Method or data")
         self.tabs.addTab(_scrolling(self.method), "&Method")

@@ -13,6 +13,7 @@ from algorithms.words import place
 
 from ...document.model import Document
 from ...document.outcome import pipeline_title
+from ...document.practice import bare
 from ...document.viewpoint import Viewpoint, fitted, has_unequal_ranges, is_drawable
 from ...figures.scene import Scene
 from ..canvas.handles import HandleDragger
@@ -199,6 +200,10 @@ class Workspace(QWidget):
         for pane in self.panes:
             pane.plane.viewport().setCursor(self.tools.cursor())
 
+    def _scene(self, frame: Frame) -> Scene:
+        document = self.session.document
+        return Scene(bare(document) if self.player.hides_the_ending else document, frame)
+
     def _show_points(self) -> None:
         """Points follow the hand at once; the rest follows when it has been computed."""
         document = self.session.document
@@ -207,7 +212,7 @@ class Workspace(QWidget):
         self._directions = directions
         for plane in self.planes:
             frame = Frame("") if has_turned else plane.shown.frame  # its marks were on the other plane
-            plane.show_scene(Scene(document, frame), plane.region_styles, is_worked_out=False)
+            plane.show_scene(self._scene(frame), plane.region_styles, is_worked_out=False)
         if has_turned:
             self._frame_everything()
         self._show_slice_bar()
@@ -218,7 +223,7 @@ class Workspace(QWidget):
 
     def _show_frame(self) -> None:
         outcome, frame = self.session.outcome, self.player.frame
-        styles, scenes = outcome.document.styles, [Scene(self.session.document, each) for each in outcome.frames(frame)]
+        styles, scenes = outcome.document.styles, [self._scene(each) for each in self.player.frames]
         while len(self.panes) < len(scenes):
             self._add_pane(scenes[0])
         for part in (self.area, self.class_bar, self.legend):
@@ -256,7 +261,9 @@ class Workspace(QWidget):
                 marker = "▸ " if number == outcome.active else ""
                 title = f"{marker}{number + 1}. {pipeline_title(outcome.document.pipelines[number])}"
                 # While a point is dragged, the old figures keep the line still.
-                if (verdict := session.verdict(number)) or title != pane.title.text:
+                if self.player.hides_the_ending:
+                    pane.verdict.say("Shown after the last step")
+                elif (verdict := session.verdict(number)) or title != pane.title.text:
                     pane.verdict.say(verdict or "Measuring…")
                 pane.title.say(title)
 
