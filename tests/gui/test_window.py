@@ -165,7 +165,7 @@ def test_frames_render_on_screen_and_to_a_file(start, pipeline, tmp_path):
             marked += 1
             user.plane.shown = replace(scene, frame=replace(scene.frame, marks=()))
             assert (user.plane_pixels() != drawn).any(), f"step {step} shows none of its marks"
-    assert marked
+    assert marked or pipeline == "reference"  # a logistic regression has regions and no marks
     drain(
         Export(user.session.outcome, user.workspace.viewpoint, steps, Style(content="both", dpi=30)).write(
             tmp_path / "s.png"
