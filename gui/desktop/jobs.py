@@ -25,6 +25,8 @@ SWITCH_INTERVAL = 0.0003
 class Urgency(IntEnum):
     NOW = 0
     AFTERWARDS = 1
+    SPARE = 2
+    """Nobody has asked for it yet."""
 
 
 @dataclass(eq=False)
@@ -154,7 +156,7 @@ class Jobs(QObject):
         with self._changed:
             while self._runnable or self._is_open:
                 job = min(self._runnable, key=self._precedence, default=None)
-                is_deferred = job and self._is_wanted(job) and job.urgency is Urgency.AFTERWARDS
+                is_deferred = job and self._is_wanted(job) and job.urgency is not Urgency.NOW
                 wait = job.born + LULL - time.monotonic() if job and is_deferred else 0
                 if job and wait <= 0:
                     return job

@@ -1,8 +1,9 @@
 """The window's appearance: light or dark, and normal or enlarged for presenting."""
 
 from functools import lru_cache
+from math import floor
 
-from PySide6.QtCore import QByteArray, QObject, QPointF, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
@@ -11,12 +12,13 @@ import resources
 from algorithms.narration.frame import Role
 
 from ..figures.scene import Presence
-from ..figures.theme import DARK, LIGHT, Theme, mixed
+from ..figures.theme import DARK, LIGHT, Theme, for_a_hall, mixed
 from .sprites import point_sprite
 
 APPEARANCES = ("system", "light", "dark")
 TEXT_PIXELS = 13
-PRESENTING_SCALE = 1.45
+PRESENTING_SCALE, SMALL_SCREEN = 1.5, QSize(1280, 720)
+"""On a larger screen everything grows in proportion, since the hall is no nearer."""
 
 
 class Look(QObject):
@@ -40,14 +42,21 @@ class Look(QObject):
     def is_presenting(self) -> bool:
         return self.scale != 1
 
-    def present(self, is_presenting: bool) -> None:
-        self.scale = PRESENTING_SCALE if is_presenting else 1.0
-        self.changed.emit()
+    def present(self, screen: QSize | None) -> None:
+        """None is back to the desk."""
+        scale = 1.0
+        if screen is not None:
+            growth = min(screen.width() / SMALL_SCREEN.width(), screen.height() / SMALL_SCREEN.height())
+            scale = max(floor(20 * PRESENTING_SCALE * growth) / 20, 1.2)
+        if scale != self.scale:
+            self.scale = scale
+            self._apply()
 
     def _apply(self) -> None:
         is_system_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.theme = DARK if self.appearance == "dark" or (self.appearance == "system" and is_system_dark) else LIGHT
-        QApplication.setPalette(_palette(self.theme))
+        theme = DARK if self.appearance == "dark" or (self.appearance == "system" and is_system_dark) else LIGHT
+        self.theme = for_a_hall(theme) if self.is_presenting else theme
+        QApplication.setPalette(_palette(theme))
         self.changed.emit()
 
     def font(self, size: float = 1.0, bold: bool = False, fixed: bool = False) -> QFont:
@@ -102,6 +111,14 @@ class Look(QObject):
             QFrame#message[problem="true"] {{ background: {mixed(problem, theme.paper, 0.18)};
                 border: 1px solid {problem}; }}
             QFrame#lesson {{ background: {theme.surface}; border-bottom: 1px solid {theme.rule}; }}
+            QToolButton#worded {{ color: {theme.accent}; padding: 2px 5px; }}
+            QToolButton#worded:disabled {{ color: {theme.hatch}; }}
+            QToolButton#worded:checked {{ color: {theme.ink}; }}
+            QTabBar#scenes::tab {{ padding: 2px 9px; margin-right: 3px; border: 1px solid {theme.rule};
+                border-radius: 5px; }}
+            QTabBar#scenes::tab:selected {{ background: {self.lit}; border-color: {theme.accent}; }}
+            QTabBar#scenes::tab:selected:focus {{ border: 1px dashed {theme.ink}; }}
+            QTabBar#scenes QToolButton {{ background: {theme.surface}; padding: 0; }}
             QListWidget#classes {{ background: transparent; border: none; }}
             QListWidget#classes::item {{ border: 1px solid transparent; border-radius: 5px; padding: 1px 3px; }}
             QListWidget#classes::item:selected {{ background: {self.lit}; border-color: {theme.accent};

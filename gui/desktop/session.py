@@ -18,6 +18,7 @@ from algorithms.work import Result, Work
 
 from ..document.comparison import verdicts
 from ..document.history import History
+from ..document.lessons import show_the_same
 from ..document.model import Document
 from ..document.outcome import Outcome, Run, with_suited_view, work_out
 from .jobs import Job, Jobs, Urgency, at_once
@@ -62,6 +63,8 @@ class Session(QObject):
         self.history = History(document)
         self.document = document
         self.outcome = _unworked(document)
+        self.prepared: list[Outcome] = []
+        """In a lesson: outcomes that need not be worked out again."""
         self.scores: list[list[Score]] = []
         """For each run. They lag a little behind the outcome."""
         self.has_scores = False
@@ -186,12 +189,19 @@ class Session(QObject):
             self.offer_to_run_again()
 
         steps = _ready_to_show(document, self.outcome)
+        if known := self.prepared_for(document):
+            steps, patient = at_once(lambda: Outcome(document, known.runs)), False
         title = "Computing" if PREPARATION.is_ready(_methods_of(document)) else "Preparing"
         if title != "Computing":  # a moment later, since the window may still be being built
             QTimer.singleShot(0, self, lambda: self.tell(PREPARING, topic="preparing"))
         self.jobs.submit(Job("outcome", steps, self._receive, title, on_cancel=give_up, on_error=fail), patient)
 
+    def prepared_for(self, document: Document) -> Outcome | None:
+        return next((each for each in self.prepared if show_the_same(each.document, document)), None)
+
     def _receive(self, outcome: Outcome, is_worked_out: bool = True) -> None:
+        if is_worked_out and outcome.document.lesson:
+            self.prepared.append(outcome)
         self.withdrawn.emit("preparing")
         earlier, self.outcome, self._is_worked_out = self.outcome, outcome, is_worked_out
         if [run.model for run in outcome.runs] != [run.model for run in earlier.runs]:

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap, QPolygonF
 
 from algorithms.arrays import Array
 
@@ -40,10 +40,28 @@ def point_sprite(
     theme: Theme, style: int, presence: Presence, radius: float, ratio: float, opacity: float = 1
 ) -> QPixmap:
     colour, radius = theme.classes[style], radius * ratio
+    if presence is Presence.GHOST and theme.is_for_a_hall:
+        edge = theme.point_edge(style)
+        return sprite(SHAPES[style], 0.8 * radius, theme.paper, edge, 0.3 * radius, 0.9 * opacity)
     if presence is Presence.GHOST:
         return sprite(SHAPES[style], 0.9 * radius, "", colour, 0.2 * radius, 0.6 * opacity)
-    opacity *= FADED_OPACITY if presence is Presence.FADED else 1
+    opacity *= FADED_OPACITY * (1 + theme.is_for_a_hall) if presence is Presence.FADED else 1
     return sprite(SHAPES[style], radius, colour, theme.point_edge(style), 0.18 * radius, opacity)
+
+
+@lru_cache(maxsize=4)
+def pointer_cursor(scale: float) -> QCursor:
+    """A laser pointer's dot."""
+    radius = min(round(11 * scale), 31)  # some systems draw no cursor above 64 pixels
+    pixmap = QPixmap(2 * radius, 2 * radius)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, share in (("#55ff2a1a", 1), ("white", 0.62), ("#ff2a1a", 0.5)):
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(QPointF(radius, radius), share * radius, share * radius)
+    return QCursor(pixmap)
 
 
 def stamp(painter: QPainter, pixmap: QPixmap, centres: Array) -> None:

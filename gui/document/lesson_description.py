@@ -10,7 +10,7 @@ from algorithms.errors import InputError
 from .description import describe, read
 from .fields import Fields, field, optional, require, texts
 from .formulas import escaped
-from .lessons import MOST_SCENES, scene_of
+from .lessons import MOST_SCENES, scene_of, usual_controls
 from .model import Document, Lesson, LessonScene
 from .viewpoint import Viewpoint
 
@@ -53,14 +53,15 @@ def read_with_lesson(fields: Fields) -> tuple[Document, Viewpoint]:
         return document, viewpoint
     if "scenes" not in lesson:  # the short form, which version 1 had: the document is its only scene
         watch, attempt = _text(lesson, "watch"), _text(lesson, "attempt")
-        scenes = [scene_of(document, escaped(watch + (attempt and f"\n\nTry this: {attempt}")), viewpoint)]
+        text = escaped(watch + (attempt and f"\n\nTry this: {attempt}"))
+        scenes = [scene_of(document, text, viewpoint, controls=usual_controls(document))]
     else:
         scenes = _scenes(field(lesson, "scenes", list), document)
     number = field({"open": 1} | lesson, "open", int) - 1
     require(0 <= number < len(scenes), "open")
     is_own = document.has_own_points and all(scene.document.all_data is not document.all_data for scene in scenes)
-    whole = Lesson(_text(lesson, "title"), tuple(scenes))
-    return replace(document, lesson=whole, scene=number, has_own_points=is_own), viewpoint
+    whole, origin = Lesson(_text(lesson, "title"), tuple(scenes)), scenes[number].document.origin
+    return replace(document, lesson=whole, scene=number, has_own_points=is_own, origin=origin), viewpoint
 
 
 def _text(fields: Fields, key: str) -> str:

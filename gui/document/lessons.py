@@ -6,7 +6,9 @@ from typing import Any
 
 from algorithms.errors import InputError
 from algorithms.narration.timeline import Timeline
+from algorithms.narration.view import View
 from algorithms.parameters import Configurable
+from algorithms.stage import Stage
 
 from .model import Document, Lesson, LessonScene
 from .viewpoint import Viewpoint, fitted
@@ -27,6 +29,24 @@ def owners(document: Document) -> dict[str, Configurable]:
 
 def possible_controls(document: Document) -> list[str]:
     return [f"{name}.{key}" for name, owner in owners(document).items() for key in owner.parameters()]
+
+
+def usual_controls(document: Document) -> tuple[str, ...]:
+    """The last stage's or the view's first parameter that has a slider, for where no scene has chosen."""
+    for name, owner in reversed(owners(document).items()):
+        for key, parameter in owner.parameters().items():
+            if name != "sample" and parameter.usual and not parameter.is_rare and key not in owner.unused():
+                return (f"{name}.{key}",)
+    return ()
+
+
+def with_settings(document: Document, settings: Configurable) -> Document:
+    """In place of those of the view, or of the last stage, that has their name."""
+    if isinstance(settings, View):
+        return replace(document, views=document.views | {settings.name: settings})
+    assert isinstance(settings, Stage)
+    old = owners(document)[settings.name]
+    return document.with_pipeline(tuple(settings if stage is old else stage for stage in document.pipeline))
 
 
 def scene_of(
@@ -101,6 +121,14 @@ def show_the_same(one: Document, other: Document) -> bool:
 def has_strayed(document: Document) -> bool:
     scene = open_scene(document)
     return scene is not None and not show_the_same(document, scene.document)
+
+
+def has_other_points(document: Document) -> bool:
+    """Whether the open scene's points have given way to others altogether, and not just to another draw."""
+    scene, sample = open_scene(document), document.all_data.sample
+    if scene is None or document.origin is scene.document.origin:
+        return False
+    return sample is None or type(sample) is not type(scene.document.all_data.sample)
 
 
 def with_scenes(document: Document, scenes: Iterable[LessonScene], number: int) -> Document:

@@ -285,8 +285,9 @@ def line_look(mark: Lines, theme: Theme, styles: tuple[int, ...]) -> tuple[str, 
     if isinstance(mark, InsetOutline):
         return theme.ink, 0.85, 1.0
     if isinstance(mark, GridLines | CellEdges):
-        return theme.ink, 0.12 if isinstance(mark, GridLines) else 0.4, 0.8
-    return colour_of(mark, theme, styles), 1.0, LINE_WIDTHS[mark.role]
+        opacity = 0.12 if isinstance(mark, GridLines) else 0.4
+        return theme.ink, opacity * (1.6 if theme.is_for_a_hall else 1), 1.1 if theme.is_for_a_hall else 0.8
+    return colour_of(mark, theme, styles), 1.0, LINE_WIDTHS[mark.role] + 0.6 * theme.is_for_a_hall
 
 
 def dashes_of(mark: Lines, theme: Theme) -> tuple[float, ...]:

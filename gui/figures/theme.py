@@ -1,6 +1,7 @@
 """Colours, shapes and line weights, for the screen and for print."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -89,10 +90,12 @@ class Theme:
     tint: float
     dashes: dict[Role, tuple[float, ...]]
     """Tells roles apart where colour cannot."""
+    is_for_a_hall: bool = False
+    """A projector washes out what is pale, and distance hides what is thin."""
 
     @property
     def muted(self) -> str:
-        return mixed(self.ink, self.paper, 0.68)
+        return mixed(self.ink, self.paper, 0.8 if self.is_for_a_hall else 0.68)
 
     @property
     def rule(self) -> str:
@@ -100,15 +103,15 @@ class Theme:
 
     @property
     def hatch(self) -> str:
-        return mixed(self.ink, self.paper, 0.42)
+        return mixed(self.ink, self.paper, 0.55 if self.is_for_a_hall else 0.42)
 
     @property
     def boundary(self) -> str:
-        return mixed(self.ink, self.paper, 0.55)
+        return mixed(self.ink, self.paper, 0.9 if self.is_for_a_hall else 0.55)
 
     @property
     def former(self) -> str:
-        return mixed(self.ink, self.paper, 0.3)
+        return mixed(self.ink, self.paper, 0.45 if self.is_for_a_hall else 0.3)
 
     def region(self, style: int) -> str:
         return mixed(self.classes[style], self.paper, self.tint)
@@ -119,10 +122,16 @@ class Theme:
 
     def point_edge(self, style: int) -> str:
         """Greys need a dark edge to be seen at all."""
-        return mixed(self.classes[style], self.ink, 0.25 if self.dashes else 0.6)
+        return mixed(self.classes[style], self.ink, 0.25 if self.dashes else 0.45 if self.is_for_a_hall else 0.6)
 
     def shade(self, level: int) -> str:
         return mixed(self.roles[Role.REFERENCE], self.paper, 0.5 * level / (SHADES - 1))
+
+
+@cache
+def for_a_hall(theme: Theme) -> Theme:
+    quiet = {role: mixed(theme.roles[role], theme.ink, 0.65) for role in (Role.CONTEXT, Role.PRUNED)}
+    return replace(theme, roles=theme.roles | quiet, tint=theme.tint + 0.06, is_for_a_hall=True)
 
 
 def _roles(*colours: str) -> dict[Role, str]:

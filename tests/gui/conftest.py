@@ -7,8 +7,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from algorithms.data.dataset import Dataset, encode
 from algorithms.pipeline import as_pipeline
+from algorithms.work import drain
 from gui.desktop.window.main_window import MainWindow
+from gui.document import storage
+from gui.document.lessons import lesson_of, scene_of
 from gui.document.model import Document
+from gui.document.sources import sample_data
 
 LEFT = Qt.MouseButton.LeftButton
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -17,6 +21,19 @@ CTRL = Qt.KeyboardModifier.ControlModifier
 def document_of(points, labels, *stages):
     codes, classes = encode(labels)
     return Document.of(Dataset(np.array(points, float).reshape(-1, 2), codes, tuple(classes))).with_pipeline(stages)
+
+
+def three_scenes():
+    ripley = Document.of(sample_data("ripley:size=30")).with_query((0, 0.5))
+    iris = Document.of(sample_data("iris-all")).with_axes(None)
+    return lesson_of(
+        "Votes <b>",
+        [
+            scene_of(ripley.with_pipeline(["knn:k=3"]), "The $k$ nearest vote.", step=0, controls=("knn.k",)),
+            scene_of(ripley.with_pipeline(["condense-hart"]), "Fewer.\n\nWhy?", step=0, title="Hart", pace="key-steps"),
+            scene_of(iris.with_test(iris.data), "Flowers.", step=0, until=0),
+        ],
+    )
 
 
 class User:
@@ -82,6 +99,15 @@ class User:
         for pixel in pixels[1:]:
             self.qtbot.mouseMove(viewport, pixel)
         self.qtbot.mouseRelease(viewport, button, pos=pixels[-1])
+        self.settle()
+
+    def stroke(self, widget, *pixels):
+        """Through the native window, as the system sends it. One pixel is a click."""
+        handle, places = self.window.windowHandle(), [widget.mapTo(self.window, pixel) for pixel in pixels]
+        QTest.mousePress(handle, LEFT, pos=places[0])
+        for place in places[1:]:
+            QTest.mouseMove(handle, place)
+        QTest.mouseRelease(handle, LEFT, pos=places[-1])
         self.settle()
 
     def type_over(self, field, text):
@@ -161,3 +187,12 @@ def start(qtbot, qapp, answers, tmp_path, monkeypatch):
 @pytest.fixture
 def user(start):
     return start()
+
+
+@pytest.fixture
+def teacher(user, tmp_path):
+    """Has a lesson of three scenes open, from a file of their own."""
+    drain(storage.save(*three_scenes(), path := tmp_path / "votes.boundarylab"))
+    user.window.files.open(path)
+    user.settle()
+    return user

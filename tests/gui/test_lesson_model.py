@@ -9,25 +9,12 @@ from algorithms import InputError
 from algorithms.work import drain
 from gui.document import storage
 from gui.document.formulas import Span, as_html, as_plain, escaped, paragraphs, spans
-from gui.document.lessons import at_scene, has_strayed, lesson_of, scene_of, scenes_of, show_the_same, stops
-from gui.document.model import Document
+from gui.document.lessons import at_scene, has_strayed, scene_of, scenes_of, show_the_same, stops
 from gui.document.outcome import work_out
 from gui.document.sources import sample_data
 from gui.document.viewpoint import fitted
+from tests.gui.conftest import three_scenes
 from tests.gui.test_storage import JSON, VERSION_1
-
-
-def three_scenes():
-    ripley = Document.of(sample_data("ripley:size=30")).with_query((0, 0.5))
-    iris = Document.of(sample_data("iris-all")).with_axes(None)
-    return lesson_of(
-        "Votes <b>",
-        [
-            scene_of(ripley.with_pipeline(["knn:k=3"]), "The $k$ nearest vote.", step=0, controls=("knn.k",)),
-            scene_of(ripley.with_pipeline(["condense-hart"]), "Fewer.\n\nWhy?", step=0, title="Hart", pace="key-steps"),
-            scene_of(iris.with_test(iris.data), "Flowers.", step=0, until=0),
-        ],
-    )
 
 
 def saved(document, viewpoint, folder):

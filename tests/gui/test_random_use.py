@@ -30,6 +30,8 @@ COMMANDS = [
     "evaluate", "evaluate",
     "light", "undo", "undo", "redo", "escape", "close_up", "regions", "shares", "voronoi", "mistakes", "grid", "snap",
     "practice", "practice-again", "answer-1", "answer-2", "answer-3", "motion",
+    "add-scene", "update-scene", "delete-scene", "scene-earlier", "scene-back", "scene-forward", "restore-scene",
+    "click-forward", "click-back", "edit-lesson",
 ]  # fmt: skip
 RARE = ["clear", "new", "present", "copy", *resources.DATA, *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
 

@@ -371,21 +371,21 @@ def test_compared_planes_stay_equal_and_keep_the_step(user):
 
 
 @pytest.mark.parametrize("way", ["moons", "paste"])
-def test_a_lesson_s_text_and_numbers_go_with_its_points(user, way):
+def test_a_scene_s_text_and_numbers_go_with_its_points(user, way):
     user.do("lesson-1")
     assert user.plane.is_numbered
     QApplication.clipboard().setText("x,y,label\n" + "".join(f"{at % 9},{at % 7},{'ab'[at % 2]}\n" for at in range(99)))
     user.do(way)
-    assert not user.plane.is_numbered
+    assert not user.plane.is_numbered and "other points" in user.window.lesson.text.toPlainText()
     user.do("undo")
-    assert user.window.lesson.isVisible()
+    assert user.plane.is_numbered and "other points" not in user.window.lesson.text.toPlainText()
 
 
 def test_a_sample_s_settings_keep_the_lesson(user):
     user.do("lesson-2")
     user.window.tabs.setCurrentIndex(1)
     user.type_into("classes", "4", user.window.points.form)
-    assert len(user.document.styles) == 4 and user.window.lesson.isVisible()
+    assert len(user.document.styles) == 4 and "other points" not in user.window.lesson.text.toPlainText()
 
 
 def test_the_user_is_told_when_the_sample_is_let_go(user):

@@ -17,6 +17,7 @@ from ...figures.graph_paper import snapped
 from ..look import Look
 from ..player import Player
 from ..session import Session
+from ..sprites import pointer_cursor
 from .marks import Lens
 from .plane import Plane
 from .split_tool import HOW_TO_SPLIT, Grip, guides
@@ -61,6 +62,8 @@ class Tools(QObject):
         super().__init__(session)
         self.session, self.player, self.look = session, player, look
         self.tool = "add"
+        self.is_pointing = False
+        """While presenting, until a tool is chosen."""
         self._style = 0
         self._gesture: Gesture | None = None
         self._own: Document | None = None
@@ -105,7 +108,7 @@ class Tools(QObject):
     def _drawing(self, plane: Plane) -> HandDrawing | None:
         """What the Split tool acts on. Of several planes, only the active one has the player's frame."""
         document = self.session.document
-        tree = hand_tree_of(document) if self.tool == "split" and not self.look.is_presenting else None
+        tree = hand_tree_of(document) if self.tool == "split" and not self.is_pointing else None
         return HandDrawing(document, tree) if tree and plane.shown.frame is self.player.frame else None
 
     def guide(self, plane: Plane) -> None:
@@ -139,9 +142,13 @@ class Tools(QObject):
         self.release()
         self.changed.emit()
 
+    def point(self, is_pointing: bool) -> None:
+        self.is_pointing = is_pointing
+        self.choose(self.tool)
+
     def cursor(self) -> QCursor:
-        if self.look.is_presenting:
-            return QCursor(Qt.CursorShape.ArrowCursor)
+        if self.is_pointing:
+            return pointer_cursor(self.look.scale)
         radius = {"brush": BRUSH, "erase": ERASER}.get(self.tool)
         if radius is None:
             return QCursor(Qt.CursorShape.OpenHandCursor if self.tool == "move" else Qt.CursorShape.CrossCursor)
@@ -164,8 +171,8 @@ class Tools(QObject):
             gesture.on_click = lambda: self.answer_at(plane, at)
             return
         query = plane.shown.query
-        holds_query = query is not None and len(row_near(query[None], plane.lens, at)) > 0
-        if self.look.is_presenting:
+        holds_query = query is not None and len(row_near(query[None], plane.lens, at, GRIP * self.look.scale)) > 0
+        if self.is_pointing:
             # A click may only be pointing at something, so no tool acts. The star can still be dragged.
             if holds_query and not plane.shown.frame.turn:
                 gesture.on_drag = self._move_query

@@ -1,16 +1,13 @@
-"""Words over and above the plane: hints, messages and the lesson."""
-
-from dataclasses import replace
+"""Words over and above the plane: hints and messages."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from algorithms.words import listed
 
-from ...document.formulas import as_plain
 from ..look import Look
 from ..session import Message, Session
-from .widgets import column, icon_button, label, row, text_button
+from .widgets import icon_button, label, row, text_button
 
 LONGEST = 420
 LINGER_MS = 9_000
@@ -116,36 +113,3 @@ class Notices:
                 notice.setGeometry(66 + (room - width) // 2, top, width, notice.heightForWidth(width))
                 notice.raise_()
                 top += notice.height() + 6
-
-
-class LessonCard(QFrame):
-    def __init__(self, session: Session, look: Look) -> None:
-        super().__init__()
-        self.session, self.look = session, look
-        self.setObjectName("lesson")
-        self.title, self.watch, self.attempt = label(kind="heading"), label(wrap=True), label(wrap=True)
-        close = icon_button(
-            look,
-            "close",
-            "Close the lesson",
-            lambda: session.edit("close the lesson", lambda old: replace(old, lesson=None)),
-        )
-        words = row(self.watch, self.attempt, gap=24)
-        for text, share in ((self.watch, 3), (self.attempt, 2)):
-            text.setAlignment(Qt.AlignmentFlag.AlignTop)
-            words.setStretchFactor(text, share)
-        layout = column(row(self.title, None, close), words, gap=0)
-        layout.setContentsMargins(12, 2, 6, 8)
-        self.setLayout(layout)
-        self.hide()
-        session.document_changed.connect(self._refresh)
-        look.changed.connect(self._refresh)
-
-    def _refresh(self) -> None:
-        lesson = self.session.document.lesson
-        self.setVisible(lesson is not None and not self.look.is_presenting)
-        if lesson:
-            self.title.setText(lesson.title[:100])
-            watch, _, attempt = as_plain(lesson.scenes[self.session.document.scene].text).partition("\n\n")
-            self.watch.setText(_brief(watch))
-            self.attempt.setText(_brief(attempt))

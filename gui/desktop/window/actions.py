@@ -21,6 +21,7 @@ class Actions:
         self.window, self.look = window, look
         self._actions: dict[str, QAction] = {}
         self._icons: dict[str, str] = {}
+        self._yielded: dict[QAction, list[QKeySequence]] = {}
         look.changed.connect(self._paint_icons)
 
     def __getitem__(self, name: str) -> QAction:
@@ -60,6 +61,17 @@ class Actions:
             if holder is not None:
                 holder.addAction(action)
         return action
+
+    def yield_keys_to(self, takers: list[QAction]) -> None:
+        """Every other action goes without their keys, until this is called again."""
+        while self._yielded:
+            action, keys = self._yielded.popitem()
+            action.setShortcuts(keys)
+        taken = [keys for taker in takers for keys in taker.shortcuts()]
+        for action in self._actions.values():
+            if action not in takers and any(keys in taken for keys in action.shortcuts()):
+                self._yielded[action] = action.shortcuts()
+                action.setShortcuts([keys for keys in action.shortcuts() if keys not in taken])
 
     def set_icon(self, name: str, icon: str) -> None:
         self._icons[name] = icon

@@ -14,13 +14,16 @@ from ..canvas.tools import Tools
 from ..dialogs.file_chooser import FileChooser
 from ..look import Look
 from ..panels.method import MethodPanel
-from ..panels.notices import LessonCard
 from ..panels.points import DataPanel
 from ..panels.results import ResultsPanel
 from ..panels.transport import Transport
-from ..panels.widgets import column
+from ..panels.widgets import column, row
 from ..player import Player
 from ..session import Session
+from ..teaching.card import LessonCard
+from ..teaching.menu import lessons_menu
+from ..teaching.presenter import Presenter
+from ..teaching.scenes import Scenes
 from . import menus
 from .actions import Actions
 from .exporter import Exporter
@@ -76,6 +79,7 @@ class MainWindow(QMainWindow):
         self.files = Files(self, self.workspace, chooser, self.importer)
         self.exporter = Exporter(self, self.workspace, self.files)
         self.recovery = Recovery(self.files, self.workspace, self.settings)
+        self.scenes = Scenes(self.files)
         self.commands = Actions(self, self.look)
         self._charts_lead = False
         self._add_commands()
@@ -105,7 +109,8 @@ class MainWindow(QMainWindow):
         motion_section(view, actions, self.workspace, self.settings)
         playback = menus.steps_menu(steps := add_menu("S&teps"), actions, self.player)
         practice = practice_section(steps, actions, self.player)
-        menus.lessons_menu(add_menu("&Lessons"), actions, self.files)
+        lessons_menu(add_menu("&Lessons"), actions, self.scenes)
+        self.presenter = Presenter(self.scenes, actions)
         help_menu(add_menu("&Help"), actions, playback)
         actions.add(None, "escape", "Cancel", self.escape, "Esc")
         self.toolbar, self.transport = Toolbar(actions, samples), Transport(self.player, self.look, playback, practice)
@@ -114,7 +119,7 @@ class MainWindow(QMainWindow):
         session, look = self.session, self.look
         self.method, self.points = MethodPanel(session, look, self.tools), DataPanel(session, look, self.tools)
         self.points.selection_changed.connect(self.workspace.select)
-        self.results, self.lesson = ResultsPanel(self.player, look), LessonCard(session, look)
+        self.results, self.lesson = ResultsPanel(self.player, look), LessonCard(self.scenes, self.commands)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Method or data")
         self.tabs.addTab(_scrolling(self.method), "&Method")
@@ -137,11 +142,13 @@ class MainWindow(QMainWindow):
         middle.addWidget(self.right)
         middle.setStretchFactor(1, 1)
         middle.setSizes([LEFT_WIDTH, FIRST_SIZE.width() - LEFT_WIDTH])
-        centre, layout = QWidget(), column(middle, self.transport, gap=0)
-        layout.setStretchFactor(middle, 1)
+        above = row(self.presenter.lectern, middle, gap=0)
+        centre, layout = QWidget(), column(above, self.transport, gap=0)
+        layout.setStretchFactor(above, 1)
         centre.setLayout(layout)
         self.setCentralWidget(centre)
         self.addToolBar(self.toolbar)
+        self.presenter.put_away = self.menuBar(), self.toolbar, self.left, self.transport.controls
 
     def _restyle(self) -> None:
         self.setStyleSheet(self.look.style_sheet)
@@ -164,25 +171,14 @@ class MainWindow(QMainWindow):
         commands["no-query"].setEnabled(document.query is not None)
 
     def present(self, is_presenting: bool) -> None:
-        self.commands["present"].setChecked(is_presenting)
-        for part in (self.menuBar(), self.toolbar, self.left, self.transport.controls):
-            part.setVisible(not is_presenting)
-        self.look.present(is_presenting)
-        full_screen = Qt.WindowState.WindowFullScreen
-        self.setWindowState(self.windowState() | full_screen if is_presenting else self.windowState() & ~full_screen)
-        self.workspace.setFocus()
-        if is_presenting:
-            self.workspace.notices.put_away()
-            self.session.tell("Space plays, the arrows step, and Esc leaves.")
-        else:
-            self.workspace.notices.dismiss()
+        self.presenter.present(is_presenting)
 
     def escape(self) -> None:
         """Backs out of one thing: slow work, presenting, or else a message and the control that has the keys."""
         if not self.transport.busy.isHidden():
             self.session.jobs.cancel_titled()
         elif self.look.is_presenting:
-            self.present(False)
+            self.presenter.escape()
         else:
             self.workspace.notices.put_away()
             self.workspace.setFocus()
@@ -194,7 +190,8 @@ class MainWindow(QMainWindow):
         return super().event(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        order, focus = tab_order((self.toolbar, self.left, self.right, self.transport)), self.focusWidget()
+        regions = self.toolbar, self.left, self.presenter.lectern, self.right, self.transport
+        order, focus = tab_order(regions), self.focusWidget()
         if focus and not (focus.isVisible() and focus.isEnabled()):
             # Qt also calls this when the widget with the keys goes away. They go back to playback.
             self.workspace.setFocus()

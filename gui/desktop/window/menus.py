@@ -153,7 +153,7 @@ def view_menu(
         add(each, f"{each.capitalize()} Appearance", partial(look.choose, each), group=appearances)
     actions[look.appearance if look.appearance in APPEARANCES else "system"].setChecked(True)
     menu.addSeparator()
-    add("present", "&Presentation", lambda: present(not look.is_presenting), "F5 F11", checkable=True)
+    add("present", "&Presentation", lambda: present(not look.is_presenting), "F5 F11 Shift+F5", checkable=True)
 
 
 def steps_menu(menu: QMenu, actions: Actions, player: Player) -> list[QAction]:
@@ -170,9 +170,9 @@ def steps_menu(menu: QMenu, actions: Actions, player: Player) -> list[QAction]:
         add("first", "First Step", partial(player.go, 0), "Home"),
         add("phase-back", "Previous Node or Pass", partial(to_phase, -1), "Up"),
         add("key-back", "Previous Key Step", partial(to_key, -1), "Shift+Left", "Previous key step or improvement"),
-        add("back", "Step Back", partial(player.by, -1), "Left PgUp"),
+        add("back", "Step Back", partial(player.by, -1), "Left"),
         add("play", "Play or Pause", player.toggle, "Space"),
-        add("forward", "Step Forward", partial(player.by, 1), "Right PgDown"),
+        add("forward", "Step Forward", partial(player.by, 1), "Right"),
         add("key-forward", "Next Key Step", partial(to_key, 1), "Shift+Right", "Next key step or improvement"),
         add("phase-forward", "Next Node or Pass", partial(to_phase, 1), "Down"),
         add("last", "Last Step", lambda: player.go(player.timeline.last), "End"),
@@ -181,9 +181,3 @@ def steps_menu(menu: QMenu, actions: Actions, player: Player) -> list[QAction]:
     menu.addSeparator()
     actions.add(menu, "run-again", "&Run Again", player.session.run_again)
     return playback
-
-
-def lessons_menu(menu: QMenu, actions: Actions, files: Files) -> None:
-    for number, path in enumerate(resources.lessons(), start=1):
-        title = path.stem.partition(" ")[2]
-        actions.add(menu, f"lesson-{number}", f"{number}. {title}", partial(files.open_lesson, path))

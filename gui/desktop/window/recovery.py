@@ -99,7 +99,8 @@ class Recovery(QObject):
                 self.session.report(InputError(f"{path}: {error}"))
                 return
             source = Source(str(self.settings.value(_name_key(path), "Recovered")))
-            if not self.files.adopt(replace(document, has_own_points=True), viewpoint, source):
+            document = document if document.lesson else replace(document, has_own_points=True)
+            if not self.files.adopt(document, viewpoint, source):
                 return
             self._lock.tryLock(0)
             path.replace(self.path)

@@ -1,0 +1,1 @@
+"""Lessons in the window: their scenes, writing them, and presenting."""
