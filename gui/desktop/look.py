@@ -1,7 +1,7 @@
 """The window's appearance: light or dark, and normal or enlarged for presenting."""
 
 from functools import lru_cache
-from math import floor
+from math import ceil, floor
 
 from PySide6.QtCore import QByteArray, QObject, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
@@ -64,6 +64,10 @@ class Look(QObject):
         font.setPixelSize(round(TEXT_PIXELS * size * self.scale))
         font.setBold(bold)
         return font
+
+    def line_weight(self, ratio: float) -> int:
+        """Device pixels to a thin line, on a screen with this pixel ratio."""
+        return ceil(ratio * self.scale) if self.is_presenting else max(1, round(ratio))
 
     def icon(self, name: str) -> QIcon:
         return _tinted(name, self.theme.ink)

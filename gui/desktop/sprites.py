@@ -41,12 +41,12 @@ def point_sprite(
 ) -> QPixmap:
     colour, radius = theme.classes[style], radius * ratio
     if presence is Presence.GHOST and theme.is_for_a_hall:
-        edge = theme.point_edge(style)
-        return sprite(SHAPES[style], 0.8 * radius, theme.paper, edge, 0.3 * radius, 0.9 * opacity)
+        return sprite(SHAPES[style], 0.7 * radius, theme.paper, theme.point_edge(style), 0.26 * radius, 0.8 * opacity)
     if presence is Presence.GHOST:
         return sprite(SHAPES[style], 0.9 * radius, "", colour, 0.2 * radius, 0.6 * opacity)
-    opacity *= FADED_OPACITY * (1 + theme.is_for_a_hall) if presence is Presence.FADED else 1
-    return sprite(SHAPES[style], radius, colour, theme.point_edge(style), 0.18 * radius, opacity)
+    edge, faded = (0.3, 1.8 * FADED_OPACITY) if theme.is_for_a_hall else (0.18, FADED_OPACITY)
+    opacity *= faded if presence is Presence.FADED else 1
+    return sprite(SHAPES[style], radius, colour, theme.point_edge(style), edge * radius, opacity)
 
 
 @lru_cache(maxsize=4)

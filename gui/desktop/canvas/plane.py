@@ -100,7 +100,7 @@ class Plane(Plot):
         self._ask_for_overlays()
         ratio, box, backdrop = self.devicePixelRatioF(), self.lens.box, self.shown.backdrop
         size = round(box.width() * ratio), round(box.height() * ratio)
-        request = Request(backdrop, self.lens.extent, size, max(1, round(ratio * self.look.scale)), self.shown.shares)
+        request = Request(backdrop, self.lens.extent, size, self.look.line_weight(ratio), self.shown.shares)
         if backdrop == Backdrop() or min(size) < 2 or not self.isVisible():
             self.forget_picture()
         elif request != self._request:

@@ -71,7 +71,7 @@ class SceneEditor(QWidget):
         tip = "A parameter that stays in sight while presenting"
         self.controls = [Choice(f"Parameter {number + 1} to present", tip) for number in range(MOST_CONTROLS)]
         for part in (self.text, self.preview):
-            part.setFixedHeight(76)
+            part.setFixedHeight(88)
         steps = label("From step"), self.start, label("to"), self.until, self.pace, self.clicks
         settings = row(*steps, None, label("Present with"), *self.controls, gap=6)
         for choice in self.controls:

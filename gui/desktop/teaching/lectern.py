@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from algorithms.data.dataset import Sample
@@ -23,6 +24,7 @@ from .text import SceneText
 
 WIDTH = 232
 """At a scale of 1."""
+MARGIN = 12
 
 
 class ShortForm(Form):
@@ -39,7 +41,7 @@ class Lectern(QFrame):
         super().__init__()
         self.scenes, self.session, self.look = scenes, scenes.session, actions.look
         self.setObjectName("lectern")
-        self.where, self.title = label(kind="muted", wrap=True), label(kind="heading", wrap=True)
+        self.where, self.title = label(kind="muted"), label(kind="heading", wrap=True)
         self.text, self.forms = SceneText(), [ShortForm() for _ in range(MOST_CONTROLS)]
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for form in self.forms:
@@ -48,7 +50,7 @@ class Lectern(QFrame):
         self.results = ResultsPanel(scenes.player, self.look)
         self.tools = {name: action_button(actions, name) for name in ("pen", *TOOLS)}
         self.restore = action_button(actions, "restore-scene")
-        words = column(self.where, self.title, self.text, *self.forms, margin=12, gap=6)
+        words = column(self.where, self.title, self.text, *self.forms, margin=MARGIN, gap=6)
         words.setStretchFactor(self.text, 1)
         layout = column(words, self.results, row(*self.tools.values(), None, self.restore, margin=4, gap=0), gap=0)
         layout.setStretchFactor(words, 1)
@@ -91,7 +93,8 @@ class Lectern(QFrame):
         else:
             subject = document.views.get(document.mode) or document.pipeline[-1]
             where, title, text = [], subject.title, subject.summary()
-        self.where.setText("  ·  ".join(filter(None, where))[:100])
+        metrics, room = QFontMetrics(self.look.font(0.8)), self.minimumWidth() - 2 * MARGIN - 8
+        self.where.setText(metrics.elidedText(" · ".join(filter(None, where)), Qt.TextElideMode.ElideRight, room))
         self.where.setVisible(any(where))
         self.title.setText(title[:100])
         largest = round(TEXT_PIXELS * self.look.scale)

@@ -14,7 +14,7 @@ from .ink import Ink
 from .lectern import Lectern
 from .scenes import Scenes
 
-ADVICE = "Arrows go on and back. Drag to draw, and C clears. B blanks the screen. Esc leaves."
+ADVICE = "Arrows step. Drag to draw; C clears. B blanks. Esc leaves."
 
 
 class Blank(QWidget):
