@@ -16,7 +16,7 @@ from algorithms.tables.cells import read_bytes
 from algorithms.work import drain
 
 from ...document import storage
-from ...document.lessons import at_scene, without_lesson
+from ...document.lessons import at_scene, show_the_same, without_lesson
 from ...document.model import Document
 from ...document.sources import about
 from ...document.viewpoint import Viewpoint, fitted
@@ -77,10 +77,15 @@ class Files(QObject):
 
     @property
     def is_modified(self) -> bool:
-        """What is tried in a lesson is not work to be saved, unless it is points that the user made."""
+        """What is tried in a lesson is not work to be saved, unless it is points that the user made.
+
+        A file of the user's own with only one scene is a document with a note, and all its changes count.
+        """
         document, saved = self.session.document, self.source.saved
         if document is saved or saved is None or saved.lesson is None:
             return document is not saved
+        if self.source.path and len(saved.lesson.scenes) == 1 and not show_the_same(document, saved):
+            return True
         is_lesson_s = any(scene.document.origin is document.origin for scene in saved.lesson.scenes)
         is_put_away = document.lesson is None and self.source.is_bundled and is_lesson_s
         has_new_points = self._has_own_points and document.all_data is not saved.all_data
