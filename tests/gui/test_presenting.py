@@ -119,3 +119,23 @@ def test_the_pen_draws_and_a_tool_must_be_asked_for(teacher):
     assert len(ink.strokes) == 1
     teacher.key(Key.Key_BracketRight)
     assert not ink.strokes
+
+
+def test_practice_is_answered_by_a_click_and_revealed_by_the_clicker(teacher):
+    teacher.key(Key.Key_F5)
+    teacher.key(Key.Key_P)
+    player = teacher.player
+
+    def go_to_a_question():
+        for _ in range(5):
+            if player.question:
+                return player.step
+            teacher.key(Key.Key_PageDown)
+
+    step, question = go_to_a_question(), player.question
+    assert not teacher.window.presenter.lectern.results.isVisible()
+    teacher.stroke(teacher.plane.viewport(), teacher.pixel(question.places[question.answer]))
+    assert (player.step, player.question) == (step + 1, None)
+    step = go_to_a_question()
+    teacher.key(Key.Key_PageDown)
+    assert (player.step, player.question) == (step + 1, None)
