@@ -19,7 +19,8 @@ def thinned(steps: Sequence[int], timeline: Timeline, most: int, start: int) -> 
     """All of them, or else the key ones, or else some of those. The ends and the start always stay."""
     if len(steps) <= most:
         return list(steps)
-    keys = [step for step in timeline.key_steps(steps[0], steps[-1]) if step in steps]
+    wanted = steps if isinstance(steps, range) else set(steps)
+    keys = [step for step in timeline.key_steps(steps[0], steps[-1]) if step in wanted]
     return sorted({steps[0], start, steps[-1], *(keys[at] for at in evenly(len(keys), most - 2))})
 
 
@@ -77,6 +78,7 @@ class Chapter:
             "start": numbers.index(self.start),
             "last": self.timeline.last,
             "practice": self.scene.document.practice,
+            "has_words": bool(self._text()) or any(step.slots["code"] or step.slots["counters"] for step in self.steps),
             "has_panels": any(slots["panels"] for slots in sights if slots),
             "steps": [_described(step, step.number in keys, parts) for step in self.steps],
         }

@@ -29,6 +29,6 @@ def joined(name: str, inside: Iterable[str], **attributes: object) -> str:
     return "".join(around(name, inside, **attributes))
 
 
-def drawing(inside: Iterable[str], width: float, height: float, label: str) -> Markup:
-    """It grows and shrinks with its room."""
-    return around("svg", inside, viewBox=f"0 0 {width:.0f} {height:.0f}", role="img", aria_label=label)
+def drawing(inside: Iterable[str], width: float, height: float, label: str, role: str = "img") -> Markup:
+    """It grows and shrinks with its room. A screen reader reads the texts of a group, and not those of an img."""
+    return around("svg", inside, viewBox=f"0 0 {width:.0f} {height:.0f}", role=role, aria_label=label)

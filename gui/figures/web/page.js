@@ -45,12 +45,12 @@ function show() {
   const step = scene.steps[at];
   const slots = openQuestion()?.slots ?? ((isPractising() && step.practice) || step.slots);
   for (const [id, part] of Object.entries(slots)) fill(id, part);
-  // How many steps are left would give the ending away.
-  const hidesLength = isPractising() && scene.steps.some(isOpen);
-  const position = `Step ${step.number}` + (hidesLength ? "" : ` of ${scene.last}`);
+  // How many steps are left, and the notes on the result, would give the ending away.
+  const isEndingHidden = isPractising() && scene.steps.some(isOpen);
+  const position = `Step ${step.number.toLocaleString("en")}` + (isEndingHidden ? "" : ` of ${scene.last.toLocaleString("en")}`);
   $("position").textContent = position;
   $("slider").value = at;
-  $("slider").style.visibility = hidesLength ? "hidden" : "";
+  document.body.classList.toggle("ending-hidden", isEndingHidden);
   $("slider").setAttribute("aria-valuetext", position);
   const [isFirst, isLast] = [at === 0, at === scene.steps.length - 1 && !openQuestion()];
   const idle = {
@@ -103,9 +103,11 @@ function openScene(next, place = next.start) {
   at = scene.steps.some(isOpen) ? 0 : place;
   fill("text", scene.text);
   document.body.classList.toggle("with-panels", scene.has_panels);
+  document.body.classList.toggle("without-words", !scene.has_words);
+  document.body.classList.toggle("one-step", scene.steps.length === 1);
   $("slider").max = scene.steps.length - 1;
   [...$("scenes").children].forEach((tab, number) => tab.setAttribute("aria-current", scenes[number] === scene));
-  $("scenes").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  $("scenes").scrollLeft = $("scenes").children[scenes.indexOf(scene)].offsetLeft - $("scenes").clientWidth / 2;
   scrollTo(0, 0);
   show();
 }
@@ -128,6 +130,7 @@ function pause() {
   clearInterval(timer);
   timer = null;
   $("play").setAttribute("aria-pressed", false);
+  $("said").setAttribute("aria-live", "polite");
 }
 
 function play() {
@@ -136,6 +139,7 @@ function play() {
   if (openQuestion() || scene.steps.length === 1) return;
   timer = setInterval(() => go(at + 1), (1000 * SECONDS_A_STEP) / $("speed").value);
   $("play").setAttribute("aria-pressed", true);
+  $("said").setAttribute("aria-live", "off"); // captions would come faster than they can be read aloud
 }
 
 function tap({ clientX, clientY }) {
@@ -198,5 +202,6 @@ scenes.forEach((each, number) => {
 $("scenes").hidden = scenes.length === 1;
 $("practising").hidden = !scenes.some((each) => each.steps.some((step) => step.question));
 $("waiting").remove();
-for (const part of document.querySelectorAll("main, footer")) part.hidden = false;
+document.querySelector("main").hidden = false;
+document.querySelector("footer").hidden = scenes.length === 1 && scene.steps.length === 1;
 openScene(scene);

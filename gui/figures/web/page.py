@@ -60,7 +60,8 @@ class Page:
     def record(self, scene: LessonScene, outcome: Outcome, wanted: Sequence[int], start: int) -> Work[Chapter]:
         timeline = outcome.run.timeline
         steps = thinned(wanted, timeline, most_page_steps(len(outcome.document.data)), start)
-        recorded = yield from Recorder(outcome, self.palette).record(scene.viewpoint, steps, self._pieces)
+        has_text = bool(scene.title or scene.text or outcome.run.notes or len(steps) < len(wanted))
+        recorded = yield from Recorder(outcome, self.palette).record(scene.viewpoint, steps, has_text, self._pieces)
         return Chapter(scene, timeline, wanted, start, recorded, outcome.run.notes)
 
     def add_timeline(self, outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int] | None) -> Work[None]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from ..theme import DARK, LIGHT, Theme
 
@@ -11,13 +10,8 @@ PROPERTIES = {"fill": "fill", "stroke": "stroke", "data-tint": "background"}
 COLOUR = re.compile(rf' ({"|".join(PROPERTIES)})="(#\w{{6}})"')
 
 
-@lru_cache(maxsize=1024)
-def _colours_of(piece: str) -> list[tuple[str, str]]:
-    return COLOUR.findall(piece) if "#" in piece else []
-
-
 def _colours(pieces: Iterable[str]) -> list[tuple[str, str]]:
-    return [colour for piece in pieces for colour in _colours_of(piece)]
+    return [colour for piece in pieces if "#" in piece for colour in COLOUR.findall(piece)]
 
 
 def _variables(theme: Theme) -> str:

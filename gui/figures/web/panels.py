@@ -102,7 +102,7 @@ def _diagram(diagram: Diagram, pen: Pen, room: Room) -> Markup:
     scale, (width, height) = min(tree.scale_in(ems), LARGEST_TREE), EM * np.array(tree.size)
     place = f"translate({(room[0] - scale * width) / 2:.0f}) scale({scale:.3f})"
     label = f"{diagram.title}. {diagram.describe(diagram.current or 0)[0]}"
-    return drawing(around("g", _shapes(tree.shapes), transform=place), room[0], scale * height + 1, label)
+    return drawing(around("g", _shapes(tree.shapes), transform=place), room[0], scale * height + 1, label, "group")
 
 
 def _gallery(gallery: Gallery, pen: Pen, room: Room, maps: Maps) -> Work[Markup]:
@@ -111,7 +111,7 @@ def _gallery(gallery: Gallery, pen: Pen, room: Room, maps: Maps) -> Work[Markup]
         lens = Lens(gallery.extent, round(EM * box.width), round(EM * box.height))
         pieces += lens.window((yield from maps.small(pen, Backdrop(regions), lens)), EM * box.left, EM * box.top)
     pieces += _shapes(list(surrounds(gallery, boxes, Medium(pen.theme, pen.styles, ems_in))))
-    return drawing(pieces, room[0], EM * boxes[-1].bottom + 2, gallery.title)
+    return drawing(pieces, room[0], EM * boxes[-1].bottom + 2, gallery.title, "group")
 
 
 def draw_panel(panel: Panel, pen: Pen, room: Room, maps: Maps) -> Work[Markup]:

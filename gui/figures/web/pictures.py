@@ -26,9 +26,11 @@ from .markup import Markup, around, element, joined
 from .panels import Room, draw_panel
 from .planes import Plane
 
-WIDE, WIDEST, HEIGHT, COLUMN, COLUMN_HEIGHT = 600, 950, 460, 360, 600
+WIDTH, HEIGHT, WORDS, COLUMN, COLUMN_HEIGHT = 1250, 460, 290, 360, 600
 """In pixels, as page.css has them in a window of 1280 by 720. A column is also the width of a phone."""
-GAP, HEADINGS, TABLE_ROW, LEAST_PANEL = 12, 48, 22, 190
+ENLARGED = 1.25
+"""The panels' column, where there is no column of words."""
+GAP, HEADINGS, TABLE_ROW, LEAST_PANEL = 12, 48, 22, 165
 Slots = dict[str, Markup]
 """By the ids that they have in page.html."""
 
@@ -61,9 +63,10 @@ def _words(frame: Frame) -> Slots:
 
 
 class Pictures:
-    def __init__(self, outcome: Outcome, viewpoint: Viewpoint, has_panels: bool) -> None:
+    def __init__(self, outcome: Outcome, viewpoint: Viewpoint, has_words: bool, has_panels: bool) -> None:
         self.outcome, self.document, runs = outcome, outcome.document, len(outcome.runs)
-        self.width = WIDE if has_panels else WIDEST
+        self.panel_scale = 1 if has_words else ENLARGED
+        self.width = WIDTH - WORDS * has_words - COLUMN * self.panel_scale * has_panels
         self.columns = 1 if runs == 1 else 3 if runs == 3 and not has_panels else 2
         room = self.width / self.columns, HEIGHT / ceil(runs / self.columns) - HEADINGS * (runs > 1)
         wide = Plane.of(Scene(self.document, Frame("")), viewpoint, room)
@@ -78,7 +81,7 @@ class Pictures:
                 frame, board=(portrait,), panels=tuple(each for each in frame.panels if each is not portrait)
             )
         slots = yield from self._board(frame.board, pen) if frame.board else self._planes(sight, pen)
-        rooms = [(COLUMN, height) for height in _heights(frame.panels, COLUMN_HEIGHT)]
+        rooms = [(COLUMN, height) for height in _heights(frame.panels, COLUMN_HEIGHT / self.panel_scale)]
         return slots | _words(frame) | {"panels": (yield from self._panels(frame.panels, pen, rooms))}
 
     def _panels(self, panels: tuple[Panel, ...], pen: Pen, rooms: Sequence[Room]) -> Work[Markup]:
@@ -110,7 +113,7 @@ class Pictures:
                 picture = yield from plane.draw(
                     scene, pen, self.maps, places if is_active else None, self._label(scene)
                 )
-                panes[size] += around("figure", headings + picture, class_="stepped" if is_active else None)
+                panes[size] += around("figure", headings + picture, class_="stepped" if is_active else "compared")
         key = yield from self._legend(scenes, pen)
         self.maps.tracer.keep_only(
             {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}

@@ -65,7 +65,9 @@ class Recorder:
             self.palette.learn(_pieces(slots), _pieces((yield from pictures.draw(sight, DARK))))
         return slots
 
-    def record(self, viewpoint: Viewpoint, steps: Sequence[int], pieces: dict[str, str]) -> Work[list[Step]]:
+    def record(
+        self, viewpoint: Viewpoint, steps: Sequence[int], has_text: bool, pieces: dict[str, str]
+    ) -> Work[list[Step]]:
         """`pieces` holds one copy of each piece of markup so far. The first step is shown without asking."""
         frames: dict[int, Frame] = {}
         for step in steps:
@@ -76,7 +78,8 @@ class Recorder:
         lines = (yield from quietly(verdicts(self.outcome), Progress())) if len(self.outcome.runs) > 1 else []
         has_panels = any(frame.panels or frame.stand_ins for frame in frames.values())
         has_panels |= any(question.givens for question in questions.values())
-        pictures = Pictures(self.outcome, viewpoint, has_panels)
+        has_words = has_text or any(frame.code or frame.counters for frame in frames.values())
+        pictures = Pictures(self.outcome, viewpoint, has_words, has_panels)
 
         def drawn(sight: Sight) -> Work[Slots]:
             slots = yield from self._draw(pictures, sight)

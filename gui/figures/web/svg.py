@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -39,15 +38,6 @@ def outline_of(corners: Array, digits: int = 1) -> str:
     return " ".join(map(str, corners.round(digits).ravel().tolist()))
 
 
-@lru_cache(maxsize=64)
-def _places(pixels: bytes) -> str:
-    """Most steps have the points of the step before."""
-    places = np.frombuffer(pixels).reshape(-1, 2)
-    if len(places) > CROWD:
-        places = places[np.unique((places // 2) @ (1, 1e4), return_index=True)[1]]
-    return outline_of(places)
-
-
 def _commands(corners: Array, codes: Any) -> str:
     return "".join(map(COMMANDS.__getitem__, codes.tolist())).format(*corners.round(1).ravel().tolist())
 
@@ -75,7 +65,9 @@ def patch(look: Patch, commands: str) -> Markup:
     """The page's script gives a pattern to the shape that follows it."""
     pattern = ""
     if hatch := look.get_hatch():
-        tile = element("path", "", d=HATCH_TILES[hatch[0]], **_stroke(look.get_edgecolor(), 0.9))
+        tile = element(
+            "path", "", d=HATCH_TILES[hatch[0]], **_stroke(look.get_edgecolor(), 0.9 if hatch[0] == "." else 0.6)
+        )
         pattern = joined("pattern", [tile], width=8, height=8, patternUnits="userSpaceOnUse")
     paint = _paint("fill", look.get_facecolor()) | _stroke(look.get_edgecolor(), look.get_linewidth())
     return [pattern, *around("g", [element("path", d=commands)], **paint)]
@@ -129,10 +121,12 @@ class Lens:
         """The page's script puts a marker on every corner of the polyline that follows it."""
         pixels = self.pixels(np.column_stack(line.get_data()))
         pixels = pixels[self._is_near(pixels)]
+        if len(pixels) > CROWD:
+            pixels = pixels[np.unique((pixels // 2) @ (1, 1e4), return_index=True)[1]]
         if len(pixels) < 2:
             return [symbol(line, transform=f"translate({outline_of(place)})") for place in pixels]
         marker = joined("marker", [symbol(line)], markerUnits="userSpaceOnUse", overflow="visible")
-        return [marker, element("polyline", points=_places(pixels.tobytes()), fill="none")]
+        return [marker, element("polyline", points=outline_of(pixels), fill="none")]
 
     def _lines(self, lines: Any) -> Markup:
         whole = Path.make_compound_path(*lines.get_paths())

@@ -1,9 +1,12 @@
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from algorithms.parameters import parse
+from algorithms.registry import VIEWS
 from algorithms.work import drain
 from gui.document.model import Document
 from gui.document.outcome import work_out
@@ -14,10 +17,19 @@ from gui.figures.web.page import write_page
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+SHOWS = [
+    *(name for name in VIEWS if name != "evaluate"),
+    *(f"evaluate:show={show}" for show in VIEWS["evaluate"].parameters()["show"].choices),
+]
 
 
 def example(stages, sample="ripley:size=30", query=None):
     return Document.of(sample_data(sample)).with_pipeline(stages.split()).with_query(query)
+
+
+def showing(document, text):
+    view = parse(text, VIEWS, "view")
+    return replace(document, mode=view.name, views=document.views | {view.name: view})
 
 
 def timeline_of(document):

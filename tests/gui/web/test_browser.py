@@ -1,6 +1,7 @@
 """The page in Chromium, worked with real clicks, taps and keys."""
 
 from dataclasses import replace
+from html import escape
 from io import BytesIO
 
 import numpy as np
@@ -16,7 +17,7 @@ from gui.figures.theme import DARK, LIGHT
 from tests.gui.conftest import document_of
 from tests.gui.test_lesson_model import three_scenes
 
-from .conftest import LAPTOP, PHONE, example, timeline_of
+from .conftest import LAPTOP, PHONE, SHOWS, example, showing, timeline_of, write
 
 VOTE = example("knn:k=3", query=(0, 0.5))
 HART = example("condense-hart")
@@ -140,6 +141,26 @@ def test_on_a_phone_a_tap_on_the_place_answers(visit):
     expect(page.locator("#tally")).to_have_text("1 right, 0 wrong")
 
 
+def test_on_a_phone_the_controls_do_not_scroll_the_picture_away(visit):
+    page = visit(HART, PHONE)
+    for _ in range(3):
+        page.touchscreen.tap(*(page.locator("#forward").bounding_box()[axis] + 20 for axis in "xy"))
+    page.get_by_role("slider").focus()
+    assert_shows(page, timeline_of(HART), 3)
+    assert page.evaluate("document.documentElement.scrollHeight > innerHeight && scrollY === 0")
+
+
+def test_it_works_in_a_course_site_s_sandboxed_frame(browser, tmp_path):
+    write(path := tmp_path / "page.html", VOTE)
+    with browser.new_context(offline=True, **LAPTOP) as context:
+        site = context.new_page()
+        site.set_content(
+            f'<iframe sandbox="allow-scripts" width=900 height=650 srcdoc="{escape(path.read_text("utf-8"))}">'
+        )
+        click(frame := site.frame_locator("iframe"), "Step forward")
+        assert_shows(frame, timeline_of(VOTE), 1)
+
+
 def test_the_keyboard_alone_answers_and_goes_on(visit):
     page, (step, _) = visit(replace(VOTE, practice=True)), questions_of(VOTE)[0]
     for _ in range(step + 1):
@@ -172,7 +193,7 @@ def test_users_text_stays_text(visit):
     document = document_of([(0, 0), (1, 1), (2, 0), (0, 1)], [*names, names[0]], "axis-tree")
     document = replace(document, data=replace(document.data, features=("<u>x</u>", "$script")))
     scenes = [scene_of(document, "</script><b>b</b> costs $5, $x^2$", title="<i>$a$")]
-    scenes.append(scene_of(replace(document, mode="evaluate")))
+    scenes.append(scene_of(showing(document, "evaluate:show=confusion")))
     page = visit(lesson_of("</title><b>$style", scenes)[0])
     assert page.title() == page.locator("h1").text_content() == "</title><b>$style"
     assert page.locator("#text > *").all_text_contents() == ["<i>$a$", "</script><b>b</b> costs $5, x2"]
@@ -182,9 +203,6 @@ def test_users_text_stays_text(visit):
         assert set(names) <= set(page.locator("#legend span").all_text_contents())
         assert page.locator("b, u, img").count() == 0
         page.keyboard.press("]")
-    while not page.locator(".matrix").count():
-        assert page.locator("#back").get_attribute("aria-disabled") == "false"
-        page.keyboard.press("ArrowLeft")
     assert set(names) <= set(page.locator(".matrix th").all_text_contents())
 
 
@@ -192,7 +210,7 @@ def test_users_text_stays_text(visit):
 def test_every_kind_of_step_fits_the_screen_and_has_names_for_a_reader(visit, device):
     pipelines = tuple(as_pipeline([stage]) for stage in ("knn:k=2", "axis-tree", "edit-wilson"))
     documents = [example("axis-tree:trees=3", query=(0, 0.5)), example("kd-tree", query=(0, 0.5))]
-    documents += [replace(HART, mode=mode, pipelines=pipelines) for mode in ("compare", *algorithms.registry.VIEWS)]
+    documents += [replace(HART, mode="compare", pipelines=pipelines), *(showing(HART, view) for view in SHOWS)]
     page = visit(lesson_of("All", [scene_of(each, "Text.", step=0, pace="key-steps") for each in documents])[0], device)
     width, height = device["viewport"].values()
     while True:
@@ -207,7 +225,7 @@ def test_every_kind_of_step_fits_the_screen_and_has_names_for_a_reader(visit, de
 
 
 def test_a_long_timeline_says_that_it_has_only_key_steps(visit, monkeypatch):
-    monkeypatch.setattr("gui.figures.options.MOST_PAGE_STEPS", 40)
+    monkeypatch.setattr("gui.figures.options.MOST_PAGE_STEPS", 20)
     document = example("annealed-tree:moves=30,max_depth=1")
     page, timeline = visit(document), timeline_of(document)
     expect(page.locator("#text")).to_contain_text(f"key steps out of {timeline.last + 1:,}")

@@ -17,7 +17,6 @@ from algorithms.arrays import evenly
 from algorithms.narration.frame import Areas, Chart, Dots, Frame, Labels, Lines, Role, Table, Texts
 from algorithms.narration.timeline import Phase, Timeline
 from algorithms.pipeline import as_pipeline
-from algorithms.registry import VIEWS
 from algorithms.work import drain
 from gui.document import storage
 from gui.document.outcome import Outcome, Run, work_out
@@ -28,7 +27,7 @@ from tests.algorithms.test_contract import PIPELINES
 from tests.gui.conftest import LEFT, document_of
 from tests.gui.test_lesson_model import three_scenes
 
-from .conftest import example, timeline_of, write
+from .conftest import SHOWS, example, showing, timeline_of, write
 
 
 class Recording:
@@ -63,10 +62,10 @@ def assert_has_it_all(recording, slots, frame):
         assert "nan" not in ElementTree.tostring(recording.tree(slots["wide"]), "unicode")
 
 
-@pytest.mark.parametrize("name", [*PIPELINES, *VIEWS])
+@pytest.mark.parametrize("name", [*PIPELINES, *SHOWS, "rotation:dimensions=5"])
 def test_every_stage_and_view_goes_on_a_page(name, tmp_path):
-    document = example("knn" if name in VIEWS else name, query=(0, 0.5))
-    document = replace(document, mode=name) if name in VIEWS else document
+    document = example(name if name in PIPELINES else "knn", query=(0, 0.5))
+    document = document if name in PIPELINES else showing(document, name)
     timeline = timeline_of(document)
     frames = {step: drain(timeline.full_frame(step)) for step in evenly(timeline.last + 1, 200).tolist()}
     kinds = {
