@@ -199,6 +199,12 @@ class Session(QObject):
     def prepared_for(self, document: Document) -> Outcome | None:
         return next((each for each in self.prepared if show_the_same(each.document, document)), None)
 
+    def take_prepared(self) -> None:
+        """Without waiting for the background, so that a scene is painted once and whole."""
+        if known := self.prepared_for(self.document):
+            self.jobs.cancel("outcome")
+            self._receive(Outcome(self.document, known.runs))
+
     def _receive(self, outcome: Outcome, is_worked_out: bool = True) -> None:
         if is_worked_out and outcome.document.lesson:
             self.prepared.append(outcome)

@@ -17,6 +17,8 @@ PACES = {"every-step": "Every step", "key-steps": "Key steps", "start-and-end": 
 MOST_SCENES = 200
 MOST_CONTROLS = 2
 UNTITLED = "My lesson"
+_ASIDE = ("lesson", "scene", "origin", "has_own_points", "edited_rows", "data", "query", "whole", "components")
+_SETTINGS = [each.name for each in fields(Document) if each.name not in _ASIDE]
 
 
 def owners(document: Document) -> dict[str, Configurable]:
@@ -104,18 +106,24 @@ def open_scene(document: Document) -> LessonScene | None:
 
 
 def _on_show(document: Document) -> list[object]:
-    aside = ("lesson", "scene", "origin", "has_own_points", "edited_rows", "data", "query", "whole", "components")
     components = document.components if document.axes is None else None
     return [
-        *(getattr(document, each.name) for each in fields(document) if each.name not in aside),
-        *(document.all_data, document.all_query, document.whole is None),
+        *(getattr(document, name) for name in _SETTINGS),
+        *(document.all_query, document.whole is None),
         components and (components.centre.tolist(), components.vectors.tolist()),
     ]
 
 
 def show_the_same(one: Document, other: Document) -> bool:
     """Whether they differ in nothing but their lessons."""
-    return _on_show(one) == _on_show(other)
+    return one.all_data is other.all_data and _on_show(one) == _on_show(other)
+
+
+def is_another_scene(before: Document, after: Document) -> bool:
+    """Whether a change went to another scene's picture. Adding or reordering scenes does not."""
+    old, new = open_scene(before), open_scene(after)
+    is_other = old is not None and new is not None and old.document is not new.document
+    return is_other and before.all_data is not after.all_data
 
 
 def has_strayed(document: Document) -> bool:

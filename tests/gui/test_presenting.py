@@ -128,9 +128,9 @@ def test_practice_is_answered_by_a_click_and_revealed_by_the_clicker(teacher):
 
     def go_to_a_question():
         for _ in range(5):
-            if player.question:
-                return player.step
-            teacher.key(Key.Key_PageDown)
+            if not player.question:
+                teacher.key(Key.Key_PageDown)
+        return player.step
 
     step, question = go_to_a_question(), player.question
     assert not teacher.window.presenter.lectern.results.isVisible()

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QMessageBox
 
+from algorithms.work import drain
 from gui.desktop import session
+from gui.desktop.canvas.picture import paint
 from gui.document import storage
-from gui.document.lessons import has_strayed
+from gui.document.lessons import has_strayed, with_scenes
 from tests.gui.conftest import CTRL, LEFT
 
 Key, Button = Qt.Key, QMessageBox.StandardButton
@@ -160,3 +164,15 @@ def test_the_neighbouring_scenes_and_new_words_need_no_work(teacher, monkeypatch
     teacher.window.scenes.change("write", text="Other words")
     teacher.settle()
     assert teacher.session.outcome.document is teacher.document and len(teacher.session.prepared) <= 4
+
+
+def test_the_next_scene_s_regions_are_ready_and_exact(teacher):
+    first, second, _ = teacher.document.lesson.scenes
+    finished = replace(second, viewpoint=replace(second.viewpoint, step=None))
+    teacher.session.edit("reorder", lambda old: with_scenes(old, [first, finished], 0))
+    teacher.settle()
+    teacher.window.commands["scene-forward"].trigger()
+    ready = teacher.plane.picture
+    assert ready is not None and teacher.plane.is_finished
+    teacher.settle()
+    assert (drain(paint(teacher.plane.picture.request, None)).pixels == ready.pixels).all()

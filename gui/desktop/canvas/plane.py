@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -9,9 +10,10 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QNativeGestureEvent, QPainter
 
 from algorithms.arrays import Array
-from algorithms.geometry import Grid, inside
+from algorithms.geometry import Extent, Grid, inside
 from algorithms.narration.frame import Backdrop, Mark
 
+from ...document.viewpoint import Viewpoint
 from ...figures.findings import mistakes_of
 from ...figures.scene import Scene, point_radius
 from ..jobs import Job, Jobs, Urgency
@@ -22,7 +24,7 @@ from .glide import Glide
 from .layers import Layers
 from .marks import Brush
 from .picture import Picture, Request, paint
-from .plot import Plot
+from .plot import Plot, filling
 
 COARSENESS = 4
 PATIENCE_MS = 25
@@ -48,6 +50,8 @@ class Plane(Plot):
         self.picture: Picture | None = None
         self._exact: Picture | None = None
         self._request: Request | None = None
+        self._expected: tuple[Scene, Viewpoint] | None = None
+        self._spare: Picture | None = None
         self.guides: Callable[[Plane, QPointF | None], tuple[Mark, ...]] = lambda *_: ()
         """What a tool shows under the pointer."""
         self._pointer: QPointF | None = None
@@ -98,19 +102,47 @@ class Plane(Plot):
         if not hasattr(self, "_patience"):
             return
         self._ask_for_overlays()
-        ratio, box, backdrop = self.devicePixelRatioF(), self.lens.box, self.shown.backdrop
-        size = round(box.width() * ratio), round(box.height() * ratio)
-        request = Request(backdrop, self.lens.extent, size, self.look.line_weight(ratio), self.shown.shares)
-        if backdrop == Backdrop() or min(size) < 2 or not self.isVisible():
+        request = self._request_for(self.shown, self.lens.extent)
+        if request is None:
             self.forget_picture()
+        elif request != self._request and self._spare and self._spare.request == request:
+            self.forget_picture()
+            self._request, self._picture_styles = request, self.region_styles
+            self.picture = self._exact = self._spare
+            self.picture_changed.emit()
         elif request != self._request:
-            self._request = request
+            self._request, size = request, request.size
             self.jobs.cancel((self, "exact"))
             known = self._exact.maps_for(request) if self._exact else {}
             if not all(regions.quick or regions in known for regions in request.layers):
                 request = replace(request, size=(ceil(size[0] / COARSENESS), ceil(size[1] / COARSENESS)), weight=1)
             self._paint_later("first", request)
         self.close_up.follow(self.shown, self.lens, self._request)
+        self._paint_ahead()
+
+    def _request_for(self, scene: Scene, extent: Extent) -> Request | None:
+        ratio, box = self.devicePixelRatioF(), self.lens.box
+        size = round(box.width() * ratio), round(box.height() * ratio)
+        if scene.backdrop == Backdrop() or min(size) < 2 or not self.isVisible():
+            return None
+        return Request(scene.backdrop, extent, size, self.look.line_weight(ratio), scene.shares)
+
+    def expect(self, coming: tuple[Scene, Viewpoint] | None) -> None:
+        """What will probably be shown next, and from where. Its regions are drawn in time that is to spare."""
+        self._expected, self._spare = coming, self._spare if coming else None
+        self._paint_ahead()
+
+    def _paint_ahead(self) -> None:
+        key, request = (self, "ahead"), None
+        if self._expected:
+            scene, viewpoint = self._expected
+            request = self._request_for(scene, filling(self.lens.box, viewpoint.extent, viewpoint.aspect))
+        running = self.jobs.running(key)
+        if request is None or (self._spare and self._spare.request == request):
+            self.jobs.cancel(key)
+        elif running is None or running.subject != request:
+            keep, steps = partial(setattr, self, "_spare"), paint(request, None)
+            self.jobs.submit(Job(key, steps, keep, urgency=Urgency.SPARE, on_error=id, subject=request))
 
     @property
     def grid_steps(self) -> tuple[float, float] | None:

@@ -20,6 +20,10 @@ from .marks import Lens
 ZOOM_PER_NOTCH = 1.2
 
 
+def filling(box: QRectF, wanted: Extent, aspect: float | None) -> Extent:
+    return widened(wanted, aspect, box.height() / box.width()) if aspect else wanted
+
+
 class Axis(pg.AxisItem):
     is_log = False
     is_whole = False
@@ -125,7 +129,7 @@ class Plot(pg.GraphicsView):
         box = QRectF(QRectF(self.paper.scenePos(), self.paper.size()).toRect())
         if box.width() < 2 or box.height() < 2:
             return
-        extent = widened(self.wanted, self.aspect, box.height() / box.width()) if self.aspect else self.wanted
+        extent = filling(box, self.wanted, self.aspect)
         self.lens = Lens(extent, box)
         self.axes[0].setRange(*extent[:2])
         self.axes[1].setRange(*extent[2:])

@@ -9,9 +9,8 @@ from PySide6.QtCore import QObject, Signal
 from ...document import lesson_edits as edits
 from ...document.lessons import at_scene, has_strayed, open_scene, show_the_same, stops, without_lesson
 from ...document.model import Document, LessonScene
-from ...document.outcome import Outcome, with_suited_view, work_out
-from ..jobs import Job, Urgency
 from ..window.files import Files
+from .rehearsal import Rehearsal
 
 
 class Scenes(QObject):
@@ -29,7 +28,7 @@ class Scenes(QObject):
         self._step = 0
         self.session.document_changed.connect(self._follow)
         self.session.data_replaced.connect(self._keep_the_framing)
-        self.session.outcome_changed.connect(self._prepare)
+        self.rehearsal = Rehearsal(self.workspace)
         self.player.frame_changed.connect(self._stop_at_the_end)
         files.adopted.connect(partial(self.edit, False))
         files.keep_as_scene = self._add_now
@@ -64,6 +63,7 @@ class Scenes(QObject):
             self.session.compute()  # the player takes its step when an outcome arrives
         start, end = scene.viewpoint.step, scene.until
         self._frame(scene, start if not to_its_end or start is None else end if end is None else max(start, end))
+        self.session.take_prepared()
 
     def by(self, scenes: int) -> None:
         self.go(self.number + scenes)
@@ -90,25 +90,6 @@ class Scenes(QObject):
         """Other points are fitted to the view, but a scene has its own."""
         if (scene := self.scene) and not has_strayed(self.session.document):
             self._frame(scene, scene.viewpoint.step)
-
-    def _prepare(self) -> None:
-        """Keeps the outcomes of this scene and its neighbours, and works out the next one before it is asked for."""
-        outcome, session = self.session.outcome, self.session
-        lesson, number = outcome.document.lesson, outcome.document.scene
-        near = [scene.document for scene in lesson.scenes[max(number - 1, 0) : number + 2]] if lesson else []
-        session.prepared = list(filter(None, map(session.prepared_for, [outcome.document, *near]))) if lesson else []
-        following = near[-1] if lesson and number + 1 < len(lesson.scenes) else None
-        running = session.jobs.running("next scene")
-        if following is None or session.prepared_for(following):
-            session.jobs.cancel("next scene")
-        elif running is None or running.subject is not following:
-            steps = work_out(with_suited_view(following), outcome)
-            # A failure is reported if the scene is opened, and until then is nobody's concern.
-            job = Job("next scene", steps, self._keep, urgency=Urgency.SPARE, on_error=id, subject=following)
-            session.jobs.submit(job)
-
-    def _keep(self, outcome: Outcome) -> None:
-        self.session.prepared.append(outcome)
 
     def forward(self) -> None:
         """A clicker's key. One press is kept while a scene is being worked out, and more are not."""

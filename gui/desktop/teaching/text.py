@@ -14,6 +14,7 @@ LEAST_WIDTH_FOR_COLUMNS = 45
 """In ems."""
 
 
+@lru_cache(maxsize=256)
 def _html(text: str, width: int, pixels: int) -> str:
     """Two paragraphs go side by side where there is room, as a line that long is hard to read."""
     parts = paragraphs(text)
@@ -57,12 +58,13 @@ class SceneText(QTextBrowser):
         self.document().setDocumentMargin(0)
 
     def say(self, text: str, sizes: Sequence[int]) -> None:
-        self._text, self._sizes = text, list(sizes)
-        self.setAccessibleDescription(as_plain(text))
-        self._fit()
+        if (text, list(sizes)) != (self._text, self._sizes):
+            self._text, self._sizes = text, list(sizes)
+            self.setAccessibleDescription(as_plain(text))
+            self._fit()
 
     def _fit(self) -> None:
-        fitting = (size for size in self._sizes if height_of(self._text, self.width(), size) <= self.height())
+        fitting = (size for size in self._sizes[:-1] if height_of(self._text, self.width(), size) <= self.height())
         html = _html(self._text, self.width(), next(fitting, self._sizes[-1]))
         if html != self._shown:
             self._shown = html

@@ -11,6 +11,7 @@ from algorithms.geometry import Extent, inside
 from algorithms.narration.frame import Frame, Mark, Role, rings
 from algorithms.words import place
 
+from ...document.lessons import is_another_scene
 from ...document.model import Document
 from ...document.outcome import pipeline_title
 from ...document.practice import bare
@@ -211,7 +212,8 @@ class Workspace(QWidget):
         has_turned = self._directions != (directions := _directions_of(document))
         self._directions = directions
         for plane in self.planes:
-            frame = Frame("") if has_turned else plane.shown.frame  # its marks were on the other plane
+            is_stale = has_turned or is_another_scene(plane.shown.document, document)
+            frame = Frame("") if is_stale else plane.shown.frame  # its marks were on the other plane
             plane.show_scene(self._scene(frame), plane.region_styles, is_worked_out=False)
         if has_turned:
             self._frame_everything()
