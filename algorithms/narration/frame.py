@@ -261,9 +261,16 @@ class Question:
     focus: Array | None = None
     """With its own marks: a mask over the original rows. The others are faded."""
     givens: tuple[Table, ...] = ()
-    """The numbers that it is worked out from. They take the place of the tables and charts of the step before."""
+    """The numbers that it is worked out from. With these or its own marks, the earlier tables and charts go."""
     places: Array | None = None
     """Where each choice is on the plane, if it can be answered by clicking there."""
+    close_up: Extent | None = None
+    """In place of the step's own, where that would hint at the answer."""
+    working: str = ""
+    """The reason for the answer, if the step's caption does not give it."""
+    on_paper: str | None = ""
+    """For a worksheet, where all the questions are in sight at once and these choices would answer earlier ones:
+    the question to ask without choices or givens. None leaves it off the worksheet."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -306,4 +313,8 @@ class Frame:
         return next((panel for panel in self.panels if isinstance(panel, Diagram | Gallery)), None)
 
     def moved(self, motion: Motion) -> "Frame":
-        return replace(self, marks=tuple(mark.moved(motion) for mark in self.marks))
+        def moved(marks: tuple[Mark, ...]) -> tuple[Mark, ...]:
+            return tuple(mark.moved(motion) for mark in marks)
+
+        question = self.question and replace(self.question, marks=moved(self.question.marks))
+        return replace(self, marks=moved(self.marks), question=question)

@@ -58,8 +58,9 @@ def asking(before: Frame, frame: Frame, document: Document) -> Frame:
     question, shown = frame.question, _without_regions(unspoilt(before, document))
     assert question is not None
     if question.marks:
-        shown = replace(shown, marks=question.marks, focus=question.focus, turn=frame.turn)
-    if question.givens:
+        nearby = question.close_up or frame.close_up
+        shown = replace(shown, marks=question.marks, focus=question.focus, turn=frame.turn, close_up=nearby)
+    if question.marks or question.givens:
         diagrams = (panel for panel in shown.panels if not isinstance(panel, Table | Chart))
         shown = replace(shown, panels=(*diagrams, *question.givens))
     return replace(shown, caption=question.text, code=frame.code, line=None, question=question)
@@ -77,7 +78,7 @@ def bare(document: Document) -> Document:
 
 def verdict(question: Question, choice: int | None) -> str:
     """It goes with the step's caption, which is the working. No choice is a skip."""
-    answer = f"The answer is “{question.choices[question.answer]}”."
+    answer = f"The answer is “{question.choices[question.answer]}”. {question.working}".strip()
     if choice is None:
         return f"Skipped. {answer}"
     return (

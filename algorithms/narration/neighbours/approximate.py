@@ -18,8 +18,9 @@ from ..charts import cursor, from_zero, series
 from ..diagram import TreeView
 from ..frame import Areas, Chart, Frame, Lines, Mark, Panel, Question, Role, Table, Texts, rings
 from ..later import Later
+from ..questions import close_up, yes_or_no
 from ..timeline import Phase
-from .ballot import Ballot, close_up, distances_of, yes_or_no
+from .ballot import Ballot, distances_of
 from .cells import box_outlines, cut_lines
 from .knn import VoteNarrator
 from .searching import Replay
@@ -195,19 +196,26 @@ class ApproximateNarrator(VoteNarrator[CellSearch]):
         marks += [Lines(self._outlines(queued), Role.REFERENCE, name="queued"), Areas(outline, Role.ACTIVE)]
         marks += [Lines(outline, Role.ACTIVE), *self._numbered(named[:1], Role.ACTIVE, len(named) > 1)]
         marks += self._numbered(named[1:], Role.REFERENCE)
+        question = replay.asked_after(self._taken_at(replay, event) - 1, question, *self._whole_partition)
         return replay.frame(event, caption, CODE, line, marks, (chart, table), question, outline)
+
+    def _taken_at(self, replay: Replay, event: int) -> int:
+        """The first of a cell's events."""
+        size = self.record.cells.tree.size[replay.nodes[event]]
+        return int(event - {OPEN: 2, FINISH: size, PRUNE: 0}[replay.acts[event]])
 
     def _told(self, replay: Replay, event: int) -> tuple[int, str, list[int], Question | None]:
         """The line of pseudocode, the caption, the cells that it names, and a question."""
         cell, distance, act = replay.nodes[event], replay.distances[event], replay.acts[event]
         tree, ratio, question = self.record.cells.tree, 1 + self.record.epsilon, None
-        bound = replay.bound_before(event - {OPEN: 2, FINISH: tree.size[cell], PRUNE: 0}[act])
+        bound = replay.bound_before(self._taken_at(replay, event))
         away, limit = figures_such_that(lambda a, b: (a > b) == (act == PRUNE), distance, bound / ratio)
         top, bottom = operands(limit, lambda a, b: a / b, bound, ratio)
         if bound < np.inf:
             given = f"the bound B = {top} and 1 + ε = {bottom}"
             text = f"Cell {cell} is next, {away} from q, with {given}. Does the search stop?"
             question = yes_or_no(text, act == PRUNE, (Lines(self._outlines(cell), Role.ACTIVE),))
+            question = replace(question, working=f"{away} ≤ B/(1+ε) = {top}/{bottom} = {limit}." * int(act != PRUNE))
         if act == PRUNE:
             test = f"{away} > B/(1+ε) = {top}/{bottom} = {limit}"
             return (

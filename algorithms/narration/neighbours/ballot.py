@@ -1,34 +1,30 @@
 """One query's neighbours and their vote, as kNN and every search tell it."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Array
-from ...geometry import Extent, extent_around, spokes
+from ...geometry import Extent, spokes
 from ...neighbours.best import Best
 from ...neighbours.knn import NeighbourVote
-from ...neighbours.metrics import distance_of
-from ...neighbours.vote import LEVEL, NEAREST
+from ...neighbours.metrics import METRICS, distance_of
+from ...neighbours.vote import LEVEL, NEAREST, REJECT
 from ...stage import TIE, TOO_FAR
 from ...words import counted, figure, figures_apart, listed, tally
 from ..frame import Areas, Lines, Mark, Question, Role, Table, rings
+from ..questions import CHOICES, MOST_COORDINATES, close_up, ordinal, to_measure, which_point
 from ..sketch import Sketch
 
 MOST_ROWS = 40
 RUNNERS_UP = 3
-MOST_COORDINATES, MOST_TALLIES = 3, 4
+MOST_TALLIES, MOST_COUNTED, MOST_CLASSES_OFFERED = 4, 12, 5
 
 
 def distances_of(sketch: Sketch, keys: Array, metric: float = 2.0) -> Array:
     """As the user knows them."""
     return sketch.length([distance_of(key, metric) for key in keys.tolist()])
-
-
-def close_up(*places: Array, margin: float = 0.8) -> Extent | None:
-    """Round some places, unless they are all the same. The wider the margin, the more rarely an inset shows."""
-    xy = np.vstack([each.reshape(-1, 2) for each in places])
-    return extent_around(xy, margin) if len(xy) and np.ptp(xy, axis=0).any() else None
 
 
 def tie_remark(sketch: Sketch, ranked: Best, rank: int) -> str:
@@ -37,18 +33,6 @@ def tie_remark(sketch: Sketch, ranked: Best, rank: int) -> str:
         return ""
     first, second = sketch.training.rows[ranked.rows[rank : rank + 2]]
     return f" Points {first} and {second} are at equal distances, so the earlier row, {first}, comes first."
-
-
-def which_point(sketch: Sketch, text: str, options: Array, right: int, marks: tuple[Mark, ...] = ()) -> Question | None:
-    """The options go in order of row, which gives nothing away."""
-    options = np.unique(options)
-    names = tuple(sketch.named(option) for option in options)
-    answer = int(np.searchsorted(options, right))
-    return Question(text, names, answer, marks=marks, places=sketch.at(options)) if len(options) > 1 else None
-
-
-def yes_or_no(text: str, is_yes: bool, marks: tuple[Mark, ...] = ()) -> Question:
-    return Question(text, ("Yes", "No"), int(not is_yes), marks=marks)
 
 
 class Ballot:
@@ -166,9 +150,64 @@ class Ballot:
             how = "has the nearest point" + (" (at equal distances, the earlier row comes first)" if is_level else "")
         return f"{tie}. {names[code]} {how}, so the query is classed as {names[code]}."
 
+    def so_far(self, count: int) -> Table:
+        """The first few neighbours, with no tally and nothing of those to come."""
+        training, first = self.training, max(count - MOST_COUNTED, 0)
+        rows = tuple(
+            (str(training.rows[position]), distance, training.data.classes[training.labels[position]])
+            for position, distance in zip(
+                self.found.rows[first:count], figures_apart(*self.distances[first:count]), strict=True
+            )
+        )
+        return Table(f"Nearest to {self.sketch.where(self.query)}", ("Point", "d", "Class"), rows)
+
+    def which_is_next(self, rank: int) -> Question | None:
+        options, sketch, metric = self.ranking.rows[rank : rank + CHOICES], self.sketch, self.model.rule.metric
+        if len(options) < 2:
+            return None
+        name = next(name for name, power in METRICS.items() if power == metric)
+        nearest = "nearest to q" + f" by {name.capitalize()} distance" * (name != "euclidean")
+        marks = (*(self.marks(rank) if rank else ()), *self.limit_marks())
+        question = which_point(
+            sketch, f"Which point is the {'next ' * bool(rank)}{nearest}?", options, options[0], marks
+        )
+        return replace(
+            question,
+            givens=(
+                to_measure(
+                    sketch, f"The choices, and {sketch.where(self.query)}", options, {"q": self.measured}, metric
+                ),
+            ),
+            close_up=close_up(self.at, sketch.at(options)),
+            on_paper=f"Which point is the {f'{ordinal(rank + 1)} ' * bool(rank)}{nearest}?",
+        )
+
+    @property
+    def _rules(self) -> str:
+        rule, sentences = self.model.rule, []
+        if self.k > 1:
+            sentences += [f"A vote has the weight {('1/d', '1/d²')[rule.power - 1]}."] * bool(rule.power)
+            sentences += {REJECT: ["A tie is rejected."], NEAREST: ["A tie goes to the nearest."]}.get(rule.ties, [])
+        if self.limit_marks():
+            sentences.append(f"The reject distance is {self.sketch.distance(rule.limit)}.")
+        return "".join(f" {each}" for each in sentences)
+
     def question(self) -> Question | None:
-        """A random draw cannot be predicted."""
+        """A random draw cannot be predicted. Many votes come already counted."""
         if len(self.leaders) > 1 and self.code >= 0 and self.model.rule.ties != NEAREST:
             return None
-        choices = (*self.training.data.classes, "rejected")
-        return Question("What is the result of the vote?", choices, self.code if self.code >= 0 else len(choices) - 1)
+        names, votes, given = self.training.data.classes, self.votes(self.k), self.so_far(self.k)
+        if self.k > MOST_COUNTED:
+            voted = np.flatnonzero(votes)
+            nearest = (figure(self.distances[self.training.labels[self.found.rows] == each][0]) for each in voted)
+            rows = zip((names[each] for each in voted), figures_apart(*votes[voted]), nearest, strict=True)
+            given = Table("The votes", ("Class", "Votes", "Nearest d"), tuple(rows))
+        offered = sorted({*np.argsort(-votes, kind="stable")[:MOST_CLASSES_OFFERED].tolist(), max(self.code, 0)})
+        return Question(
+            f"What does the vote say?{self._rules}",
+            (*(names[label] for label in offered), "rejected"),
+            offered.index(self.code) if self.code >= 0 else len(offered),
+            marks=self.marks(self.k) + self.limit_marks(),
+            givens=(given,),
+            on_paper=f"With k = {self.k}, what class is q given?{self._rules}",
+        )

@@ -1,6 +1,7 @@
 """The steps of Bayes-risk condensing."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,12 +11,12 @@ from ...geometry import cut, extent_around, rectangles, spokes
 from ...neighbours.condensing.bayes import DELETED, LAST_OF_CLASS, Swept, risk
 from ...neighbours.index import NeighbourIndex
 from ...words import counted, every, figures_apart, place
-from ..frame import Areas, Dots, Frame, Lines, Mark, Role, crosses, rings
+from ..frame import Areas, Dots, Frame, Lines, Mark, Question, Role, Table, crosses, rings
+from ..questions import close_up, yes_or_no
 from ..timeline import Phase
-from .ballot import close_up, yes_or_no
 from .reduction import ReducerNarrator
 
-MOST_PROBES_SHOWN = 2_000
+MOST_PROBES_SHOWN, MOST_LISTED = 2_000, 5
 MOST_TO_COUNT = 2_000_000
 
 
@@ -58,23 +59,41 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
         caption = f"{source} A probe's risk is the chance that 1-NN is wrong there."
         return self.frame(0, caption, 0, marks=(self._dots(probes.points),))
 
-    def _cell(self, point: int, alive: Array) -> tuple[Array, Array | None]:
-        """A point's 1-NN cell on the plane, and the probes in the whole cell unless they are too slow to find."""
+    def _cell(self, point: int, alive: Array) -> tuple[Array, Array | None, Array]:
+        """A point's 1-NN cell on the plane; the probes in the whole cell, unless they are too slow to find; and the
+        points that those would go to without it."""
         points, probes = self.training.points, self.record.probes.points
         centre, others = points[point], points[alive] - points[point]
         keys = np.square(others).sum(axis=1)
         walls, limits = self.sketch.line(others, others @ centre + keys / 2)
         polygon = rectangles(*extent_around(self.sketch.project(np.vstack([points, probes]))))[:4]
-        cutting, near = np.flatnonzero(keys > 0), probes
+        cutting, near = np.flatnonzero(keys > 0), np.arange(len(probes))
         while len(cutting) and len(polygon):
             nearest = cutting[keys[cutting].argmin()]
             polygon = cut(polygon, walls[nearest], limits[nearest])
-            near = near[(near - centre) @ others[nearest] <= keys[nearest] * (0.5 + 1e-9)]
+            near = near[(probes[near] - centre) @ others[nearest] <= keys[nearest] * (0.5 + 1e-9)]
             still_cuts = (polygon @ walls[cutting].T).max(axis=0, initial=-np.inf) > limits[cutting]
             cutting = cutting[still_cuts & (cutting != nearest)]
         if len(near) * others.size > 100 * MOST_TO_COUNT:
-            return polygon, None
-        return polygon, near[alive[NeighbourIndex(points[alive]).nearest(near, 1).rows[:, 0]] == point]
+            return polygon, None, near[:0]
+        two = alive[NeighbourIndex(points[alive]).nearest(probes[near], 2).rows]
+        return polygon, near[two[:, 0] == point], two[two[:, 0] == point, -1]
+
+    def _question(self, point: int, inside: Array, heirs: Array, is_deleted: bool, marks: list[Mark]) -> Question:
+        """Of many probes, those that have the most to lose."""
+        labels, names, posteriors = self.training.labels, self.training.data.classes, self.record.probes.posteriors
+        own, theirs = posteriors[inside, labels[point]], posteriors[inside, labels[heirs]]
+        rows = tuple(
+            (str(inside[at]), ours, names[labels[heirs[at]]], others)
+            for at in np.sort(np.argsort(theirs - own, kind="stable")[:MOST_LISTED])
+            for ours, others in [figures_apart(round(own[at], 12), round(theirs[at], 12))]
+        )
+        title = "The probes in its cell" if len(inside) == len(rows) else f"The {len(rows)} probes most at risk"
+        table = Table(title, ("Probe", f"P({names[labels[point]]})", "Next class", "Its P"), rows)
+        text = f"The cell of {self.sketch.named(point)} holds {counted(len(inside), 'probe')}."
+        text += " Without it, each would go to the class of the next nearest point." * bool(rows)
+        question = yes_or_no(f"{text} Is the point deleted?", is_deleted, tuple(marks))
+        return replace(question, givens=(table,) * bool(rows))
 
     def _step(self, number: int, turn: int) -> Frame:
         sketch, sweep, probes = self.sketch, self.record.sweeps[number - 1], self.record.probes
@@ -84,13 +103,15 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
             outcome = "Sweep again." if deleted else "Every point that is left is needed."
             return self.frame(moment, f"Sweep {number} deleted {counted(deleted, 'point')}. {outcome}", 4)
         point, objector, name = sweep.points[turn], sweep.objector[turn], sketch.named(sweep.points[turn])
-        cell, inside = self._cell(point, self.survivors(moment))
+        cell, inside, heirs = self._cell(point, self.survivors(moment))
         marks: list[Mark] = [
             Areas(cell, Role.ACTIVE, name="its cell"),
             rings(sketch.at(point), Role.ACTIVE, "tested", 2.6),
         ]
-        marks += [] if inside is None else [self._dots(inside)]
-        question = yes_or_no(f"Is {name} deleted?", objector == DELETED, tuple(marks))
+        marks += [] if inside is None else [self._dots(probes.points[inside])]
+        question = None
+        if inside is not None and objector != LAST_OF_CLASS:
+            question = self._question(point, inside, heirs, objector == DELETED, marks)
         if objector == DELETED:
             which = "every probe" if inside is None else every(len(inside), "probe")
             caption = f"Delete {name}: without it, the risk stays the same or falls at {which} in its cell."

@@ -10,11 +10,11 @@ from ...arrays import Array, runs
 from ...geometry import spokes
 from ...neighbours.search.branch_and_bound import ClusterSearch
 from ...neighbours.search.log import ENTER, MEASURE, OPEN, PRUNE, QUEUE, SKIP
-from ...words import counted, every, figure, figures_apart, figures_such_that, listed, operands
+from ...words import counted, every, figures_apart, figures_such_that, listed, operands
 from ..diagram import TreeView
-from ..frame import Areas, Dots, Frame, Lines, Mark, Question, Role, Texts, crosses, rings
+from ..frame import Areas, Dots, Frame, Lines, Mark, Question, Role, Table, Texts, crosses, rings
+from ..questions import MOST_COORDINATES, close_up
 from ..timeline import Phase
-from .ballot import close_up
 from .knn import VoteNarrator
 from .searching import Replay, labelled, sideways
 
@@ -147,6 +147,7 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
             line, caption, own, question = tell(replay, event)
             node = replay.nodes[event]
             marks += [*replay.bound_marks(event, self.sketch.project(self.record.clusters.means[node])), *own]
+            question = replay.asked_after(event - 1, question)
             frame = replay.frame(event, caption, CODE, line, marks, (chart,), question, self._circle(node))
         return replace(frame, focus=~self.training.mask(tree.order[runs(tree.start[gone], tree.size[gone])]))
 
@@ -189,7 +190,9 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
             to_mean, ">" if is_skipped else "≤", *operands(limit, lambda a, b: a + b, bound, radius), limit
         )
         outcome = "is skipped" if is_skipped else "may hold a nearer point: visit it"
-        given = f"d(q, M) = {to_mean}, r = {figure(radius)} and the bound B = {figure(bound)}"
+        given = "d(q, M) = {}, the bound B = {} and r = {}".format(
+            to_mean, *operands(limit, lambda a, b: a + b, bound, radius)
+        )
         question = Question(f"Cluster {node} has {given}. Is it skipped?", RULES, int(is_skipped), marks=tuple(marks))
         return (
             2,
@@ -197,6 +200,15 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
             marks,
             question if bound < np.inf else None,
         )
+
+    def _means(self, replay: Replay, parts: Array, distances: list[str]) -> Table:
+        sketch, means = self.sketch, self.training.units.restore(self.record.clusters.means[parts])
+        header: tuple[str, ...] = ("d to q",)
+        cells = [[distance] for distance in distances]
+        if len(sketch.features) <= MOST_COORDINATES:
+            header, cells = sketch.features, [*map(sketch.coordinates, means)]
+        rows = tuple((str(part), *own) for part, own in zip(parts, cells, strict=True))
+        return Table(f"Their means, and {sketch.where(replay.query)}", ("Cluster", *header), rows)
 
     def _opening(self, replay: Replay, event: int) -> Told:
         node = replay.nodes[event]
@@ -209,27 +221,43 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
         each = listed(f"{distance} (cluster {part})" for distance, part in zip(distances, parts, strict=True))
         order, question = np.argsort(parts), None
         if distances[0] != distances[1]:
-            names, text = tuple(f"cluster {part}" for part in parts[order]), "Which part is visited first?"
-            question = Question(text, names, int(order.argmin()), marks=tuple(circles), places=means[order])
+            names, text = (
+                tuple(f"cluster {part}" for part in parts[order]),
+                f"Which part of cluster {node} is visited first?",
+            )
+            offered, given = (
+                (*circles, rings(means, Role.ACTIVE, "choice")),
+                self._means(replay, parts[order], [distances[at] for at in order]),
+            )
+            question = Question(text, names, int(order.argmin()), marks=offered, givens=(given,), places=means[order])
         caption = f"Cluster {node} has {len(parts)} parts. Their means are {each} from q. Visit them in that order."
         return 3, caption, marks, question
 
     def _measuring(self, replay: Replay, event: int) -> Told:
         caption, marks, question = replay.measuring(event)
+        if question and replay.points[event] % 2:  # or rule 2 would be asked about only when it skips
+            question = self._tested_by_rule_2(replay, event)[1]
         return 6, caption, self._with_mean(replay.nodes[event])[1] + marks, question
+
+    def _tested_by_rule_2(self, replay: Replay, event: int) -> tuple[str, Question]:
+        """The test in words, and as a question. Its marks leave the point as it was."""
+        node, point, is_skipped = replay.nodes[event], replay.points[event], replay.acts[event] == SKIP
+        to_mean = replay.distances[(replay.acts == ENTER) & (replay.nodes == node)][0]
+        offset, bound = float(self.sketch.length(self.record.clusters.offsets[point])), replay.bound_before(event)
+        gap, limit = figures_such_that(lambda a, b: (a > b) == is_skipped, abs(to_mean - offset), bound)
+        first, second = operands(gap, lambda a, b: abs(a - b), to_mean, offset)
+        test = f"|d(q, M) − d(x, M)| = |{first} − {second}| = {gap} {'>' if is_skipped else '≤'} B = {limit}"
+        (mean, marks), at = self._with_mean(node), self.sketch.at(point)
+        marks += labelled(replay.ballot.at, mean, "d(q, M)", Role.ACTIVE, dashed=True)
+        marks += [*labelled(mean, at, "d(x, M)", Role.WRONG), Texts(at[None], Role.WRONG, texts=("x",))]
+        given = f"d(q, M) = {first}, d(x, M) = {second} and the bound B = {limit}"
+        text, working = f"For {replay.named(point)}, {given}. Is it skipped?", f"{test}." * (not is_skipped)
+        return test, Question(text, RULES, 2 * int(is_skipped), marks=tuple(marks), working=working)
 
     def _rule_2(self, replay: Replay, event: int) -> Told:
         skips = np.flatnonzero((replay.acts == SKIP) & (replay.nodes == replay.nodes[event]))
-        point, to_mean, rest = replay.points[event], replay.distances[event], len(skips) - 1
-        offset, name = float(self.sketch.length(self.record.clusters.offsets[point])), replay.named(point)
-        gap, bound = figures_apart(abs(to_mean - offset), replay.bounds[event])
-        first, second = operands(gap, lambda a, b: abs(a - b), to_mean, offset)
-        caption = f"Rule 2: |d(q, M) − d(x, M)| = |{first} − {second}| = {gap} > B = {bound}, so {name} is skipped"
+        (test, question), rest = self._tested_by_rule_2(replay, event), len(skips) - 1
+        caption = f"Rule 2: {test}, so {replay.named(replay.points[event])} is skipped"
         caption += f". The same rule skips {counted(rest, 'more point')} of this cluster." if rest else "."
-        (mean, marks), skipped = self._with_mean(replay.nodes[event]), self.sketch.at(replay.points[skips])
-        marks += labelled(replay.ballot.at, mean, "d(q, M)", Role.ACTIVE, dashed=True)
-        marks += labelled(mean, skipped[0], "d(x, M)", Role.WRONG)
-        marks.append(Texts(skipped[:1], Role.WRONG, texts=("x",)))
-        text = f"For {name}, d(q, M) = {first}, d(x, M) = {second} and the bound B = {bound}. Is it skipped?"
-        question = Question(text, RULES, 2, marks=tuple(marks))
-        return 5, caption, [*marks, crosses(skipped, name="skipped by rule 2")], question
+        skipped = crosses(self.sketch.at(replay.points[skips]), name="skipped by rule 2")
+        return 5, caption, [*question.marks, skipped], question

@@ -15,13 +15,14 @@ from ...neighbours.editing.passes import Edited, Voters, marks_from
 from ...neighbours.editing.wilson import Wilson
 from ...neighbours.knn import Knn, NeighbourVote
 from ...words import counted, figures_apart, listed, tally
-from ..frame import Dots, Frame, Lines, Mark, Role, Table, crosses, rings
+from ..frame import Dots, Frame, Lines, Mark, Question, Role, Table, crosses, rings
+from ..questions import close_up, numbers, to_measure, yes_or_no
 from ..sketch import Sketch
 from ..timeline import Phase
-from .ballot import RUNNERS_UP, close_up, distances_of, tie_remark, yes_or_no
+from .ballot import RUNNERS_UP, distances_of, tie_remark
 from .reduction import ReducerNarrator
 
-KEY_TESTS = 2
+KEY_TESTS, MOST_NUMBERED, MOST_LISTED = 2, 12, 40
 MARK = "    if another class wins: mark it"
 
 
@@ -112,6 +113,28 @@ class EditingNarrator(ReducerNarrator[Edited]):
     def voting_part(self, pair: int) -> int:
         return 1
 
+    def involved(self, now: PassRecord, turn: int) -> list[int]:
+        """The turns of the points whose neighbours decide a test."""
+        return [turn]
+
+    def _question(self, now: PassRecord, turn: int, marks: tuple[Mark, ...]) -> Question:
+        sketch, training, point, pair = self.sketch, self.training, now.tested[turn], now.pair_of(turn)
+        turns, voters = self.involved(now, turn), now.pairs[pair][1]
+        near = np.unique(np.concatenate([[point], *(now.nearest(each, RUNNERS_UP).rows for each in turns)]))
+        origins = {str(training.rows[now.tested[each]]): training.points[now.tested[each]] for each in turns}
+        text = f"Is {sketch.named(point)} marked for deletion?"
+        text += f" Its {self.record.k} nearest vote." if self.record.k > 1 else ""
+        among = ""
+        if now.parts:
+            text += f" Only part {self.voting_part(pair)} can vote."
+            among = f" That part is points {listed(map(str, training.rows[voters[:MOST_LISTED]]), MOST_LISTED)}."
+        return replace(
+            yes_or_no(text, bool(now.is_marked[turn]), (*marks, numbers(sketch, near[:MOST_NUMBERED]))),
+            focus=training.mask(np.append(voters, point)) if now.parts else None,
+            givens=(to_measure(sketch, f"Point {training.rows[point]} and some near it", near, origins),),
+            on_paper=f"Pass {now.number}. {text}{among}",
+        )
+
     def _test(self, now: PassRecord, turn: int) -> Frame:
         sketch, training, point, is_marked = self.sketch, self.training, now.tested[turn], bool(now.is_marked[turn])
         ranked, nearest, pair = now.nearest(turn, more=RUNNERS_UP), now.nearest(turn), now.pair_of(turn)
@@ -146,7 +169,7 @@ class EditingNarrator(ReducerNarrator[Edited]):
             panels=(
                 Table("Its neighbours", ("Point", "Distance", "Class"), rows, weight=min(1, (len(rows) + 2) / 6.5)),
             ),
-            question=yes_or_no(f"Is {sketch.named(point)} marked for deletion?", is_marked, (ring,)),
+            question=self._question(now, turn, (crosses(sketch.at(marked[marked != point]), name="marked"), ring)),
             **more,
         )
 
@@ -228,6 +251,9 @@ class TomekNarrator(EditingNarrator):
         "delete the marked points",
     )
     opening = "look among the {total} for pairs that are each other's nearest but differ in class."
+
+    def involved(self, now: PassRecord, turn: int) -> list[int]:
+        return [turn, int(now.nearest(turn).rows[0])]
 
     def reason(self, now: PassRecord, turn: int, nearest: Array) -> tuple[str, int]:
         reason, labels = f"its nearest is {self.sketch.named(nearest[0])}", self.training.labels

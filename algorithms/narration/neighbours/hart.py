@@ -1,6 +1,7 @@
 """The steps of Hart's rule: one for each point that is stored."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -11,9 +12,10 @@ from ...neighbours.best import Best
 from ...neighbours.condensing.hart import Condensed
 from ...neighbours.index import NeighbourIndex
 from ...words import counted
-from ..frame import Frame, Lines, Role, rings
+from ..frame import Frame, Lines, Question, Role, rings
+from ..questions import around, close_up, numbers, ordinal, to_measure, which_point
 from ..timeline import Phase
-from .ballot import close_up, tie_remark, which_point
+from .ballot import tie_remark
 from .reduction import ReducerNarrator
 
 
@@ -40,6 +42,22 @@ class HartNarrator(ReducerNarrator[Condensed]):
             yield Phase(len(stored) + 1, partial(self._step, number, size), partial(range, min(2, len(stored))))
             size += len(stored)
 
+    def _question(self, options: Array, point: int, store: Array) -> Question | None:
+        if len(options) < 2:
+            return None
+        sketch, training = self.sketch, self.training
+        near = np.unique(store[NeighbourIndex(training.points[store]).nearest(training.points[options], 2).rows])
+        origins = {str(training.rows[each]): training.points[each] for each in options}
+        stored = to_measure(sketch, "Stored points near them", near, origins)
+        choices = to_measure(sketch, "The choices", options, {})
+        text = "The scan goes on in order of row. Which point is stored next?"
+        return replace(
+            which_point(sketch, text, options, point, (numbers(sketch, near),)),
+            givens=(choices, stored),
+            close_up=close_up(sketch.at(options), sketch.at(near)),
+            on_paper=f"Point {training.rows[0]} is stored first. Which point is stored {ordinal(len(store) + 1)}?",
+        )
+
     def _step(self, number: int, size: int, step: int) -> Frame:
         sketch, scan, points = self.sketch, self.record.scans[number - 1], self.training.points
         if step == len(scan):
@@ -59,9 +77,7 @@ class HartNarrator(ReducerNarrator[Condensed]):
             rings(sketch.at(point), Role.ACTIVE, "just stored", size=2.6),
         )
         ahead = np.setdiff1d(np.arange(scan[step - 1] + 1 if step else 0, len(points)), store)
-        place = int(np.searchsorted(ahead, point))
-        options = ahead[max(place - point % 4, 0) :][:4]
-        question = which_point(sketch, "The scan goes on in order of row. Which point is stored next?", options, point)
+        question = self._question(around(ahead, int(np.searchsorted(ahead, point))), point, store)
         return self.frame(
             size + step + 1, caption, 2, marks=marks, question=question, close_up=close_up(marks[0].xy, margin=2)
         )

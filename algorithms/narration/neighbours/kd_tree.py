@@ -11,9 +11,9 @@ from ...neighbours.search.kd_tree import NONE, KdSearch
 from ...neighbours.search.log import ENTER, MEASURE, OPEN, PRUNE
 from ...words import coordinate, counted, figures_such_that, place
 from ..diagram import TreeView
-from ..frame import Areas, Frame, Lines, Mark, Question, Role, rings
+from ..frame import Areas, Frame, Lines, Mark, Question, Role, Table, rings
+from ..questions import around, close_up, ordinal, route, which_point, yes_or_no
 from ..timeline import Phase
-from .ballot import close_up, which_point, yes_or_no
 from .cells import box_outlines, cut_lines
 from .knn import VoteNarrator
 from .searching import Replay, labelled
@@ -33,7 +33,7 @@ CODE = (
     "the k nearest found vote",
 )
 LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "measured", Role.PRUNED: "skipped"}
-MOST_CUTS = 1_000
+MOST_CUTS, MOST_SORTED = 1_000, 9
 Told = tuple[int, str, list[Mark], Question | None]
 
 
@@ -104,10 +104,37 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
     def fitting(self) -> Iterable[Phase]:
         return [Phase(len(self.training), self._building, lambda: range(min(3, len(self.training))))]
 
+    def _way_to(self, node: int) -> str:
+        nodes, turns = self.record.nodes, list[bool]()
+        while node:
+            turns.insert(0, nodes.right[nodes.parent[node]] == node)
+            node = nodes.parent[node]
+        return route(turns)
+
+    def _which_median(self, node: int, members: Array, marks: tuple[Mark, ...]) -> Question:
+        """A few points are for the student to sort. Of many, the choices come with their places."""
+        training, feature, name = self.training, self.record.nodes.feature[node], self._split(node)[0]
+        ordered = members[np.lexsort((members, training.points[members, feature]))]
+        options, is_few = around(ordered, len(members) // 2), len(members) <= MOST_SORTED
+        rows = tuple(
+            (str(training.rows[each]), coordinate(training.given[each, feature]))
+            + (() if is_few else (f"{np.flatnonzero(ordered == each)[0]:,}",))
+            for each in np.sort(members if is_few else options)
+        )
+        table = Table("In the cell", ("Point", name, *["Points before it"] * (not is_few)), rows)
+        ties = " Equal values go in order of row."
+        text = f"The next cell holds {counted(len(members), 'point')}, and is cut by {name}. Which goes at its node?"
+        return replace(
+            which_point(self.sketch, text + ties, options, self.record.nodes.point[node], marks),
+            focus=training.mask(members),
+            givens=(table,),
+            on_paper=f"Which point goes at {self._way_to(node)}? That node is cut by {name}.{ties}",
+        )
+
     def _building(self, node: int) -> Frame:
         nodes, (name, value) = self.record.nodes, self._split(node)
         members, point = nodes.order[nodes.start[node] : nodes.stop[node]], nodes.point[node]
-        left, question = len(members) // 2, None
+        left = len(members) // 2
         caption = f"This cell holds only {self._held(node)}, which is a leaf."
         if left:
             caption = (
@@ -115,10 +142,6 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
                 f"so cut at {name} = {coordinate(value)}. "
                 f"That leaves {counted(left, 'point')} on the left and {len(members) - left - 1:,} on the right."
             )
-            text = f"The next cell is cut by {name}. Which point goes at its node?"
-            by_value = members[np.argsort(self.training.points[members, nodes.feature[node]], kind="stable")]
-            options = np.append(by_value[max(left - 2, 0) : left + 2], point)
-            question = which_point(self.sketch, text, options, point, (self._cell(node, Role.ACTIVE),))
         marks = (
             Lines(self._lines(np.arange(min(node, MOST_CUTS))), Role.CONTEXT),
             self._cell(node, Role.ACTIVE, "cell"),
@@ -133,7 +156,7 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
             marks=marks,
             focus=self.training.mask(members),
             panels=(view.chart(node),),
-            question=question,
+            question=self._which_median(node, members, marks[:2]) if left else None,
             close_up=close_up(marks[1].xy, margin=0.5),
         )
 
@@ -169,6 +192,7 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
             line, caption, own, question = tell(replay, event)
             point = self.sketch.at(nodes.point[replay.nodes[event]])
             marks += replay.bound_marks(event, point) + own
+            question = replay.asked_after(event - 1, question, self._all_lines)
             frame = replay.frame(event, caption, CODE, line, marks, (chart,), question, point)
         return replace(
             frame, focus=~self.training.mask(nodes.order[runs(nodes.start[gone], nodes.stop[gone] - nodes.start[gone])])
@@ -184,9 +208,16 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
         at = f"At {self._held(node)}"
         if nodes.right[node] == NONE:
             return 0, f"{at} there is only a left side: go down to {self._held(child)}.", marks, None
+        turn = int((nodes.right[replay.nodes[replay.so_far(event, ENTER)]] != NONE).sum())
         own, line = figures_such_that(lambda a, b: (a >= b) == is_right, replay.query[nodes.feature[node]], value)
         caption = f"{at}, q has {name} = {own} {'≥' if is_right else '<'} {line}: go {'right' if is_right else 'left'}"
-        question = Question(f"{at}, which way does q go?", ("Left", "Right"), int(is_right), marks=tuple(marks))
+        question = Question(
+            f"{at}, the line is {name} = {line}, and q has {name} = {own}. Which way does q go?",
+            ("Left", "Right"),
+            int(is_right),
+            marks=tuple(marks),
+            on_paper=f"On its way down, does q go left or right at its {ordinal(turn)} choice of side?",
+        )
         return 0, f"{caption}, to {self._held(child)}.", marks, question
 
     def _measuring(self, replay: Replay, event: int) -> Told:
@@ -205,5 +236,7 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
         question = yes_or_no(
             f"{line} is {away} from q, and the bound B = {bound}. Is its other side searched?", is_open, tuple(marks)
         )
+        on_paper = f"Going back up, the search reaches {self._way_to(node)}. Is the other side of its line searched?"
+        question = replace(question, on_paper=on_paper)
         caption = f"{line} is {away} from q, and {away} {'≤' if is_open else '>'} B = {bound}. {outcome}."
         return 4 if is_open else 3, caption, marks, question

@@ -11,7 +11,7 @@ from ...words import counted, every, figure
 from ..frame import Frame, Lines, Mark, Role, rings
 from ..narrator import Narrator
 from ..timeline import Phase
-from .ballot import Ballot, tie_remark, which_point
+from .ballot import Ballot, tie_remark
 
 CODE = (
     "measure d(q, x) for every point x",
@@ -45,6 +45,7 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
         sketch, k, count, power = self.sketch, ballot.k, len(self.training), self.record.rule.power
         voters, question, ranking = min(max(step - 1, 0), k), None, ballot.ranking
         marks: tuple[Mark, ...]
+        spoilers: tuple[str | Mark, ...] = ()
         if step == 0:
             line, caption = (
                 0,
@@ -55,22 +56,19 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
             nearest = f"{sketch.named(ranking.rows[0])}, {figure(ballot.distances[0])} away"
             line, caption = 1, f"Sort the distances. The nearest is {nearest}.{tie_remark(sketch, ranking, 0)}"
             marks = (Lines(spokes(ballot.at, sketch.at(ranking.rows)), Role.CONTEXT),)
-            question = which_point(sketch, "Which point is nearest to the query?", ranking.rows[:4], ranking.rows[0])
+            question, spoilers = ballot.which_is_next(0), (*marks, tie_remark(sketch, ranking, 0))
         elif step <= k + 1:
             rank, arrival = voters - 1, ranking.rows[voters - 1]
             weight = f", with a weight of {figure(ballot.weight(rank))}" if power else ""
-            line, caption = 3, (
-                f"Neighbour {voters} of {k} is {sketch.named(arrival)}, {figure(ballot.distances[rank])} away{weight}. "
-                f"Votes so far: {ballot.tally(voters)}.{tie_remark(sketch, ranking, rank)}"
-            )  # fmt: skip
+            tally, tie = f" Votes so far: {ballot.tally(voters)}.", tie_remark(sketch, ranking, rank)
+            where = f"{figure(ballot.distances[rank])} away{weight}"
+            line, caption = 3, f"Neighbour {voters} of {k} is {sketch.named(arrival)}, {where}.{tally}{tie}"
             marks = (*ballot.marks(voters), rings(sketch.at(arrival), Role.ACTIVE))
-            if rank:
-                question = which_point(
-                    sketch, "Which point is the next nearest?", ranking.rows[rank : rank + 4], arrival
-                )
+            question, spoilers = ballot.which_is_next(rank) if rank else None, (tally, tie if voters < k else "")
         else:
             line = 4 if ballot.code == TOO_FAR else 5 if len(ballot.leaders) > 1 else 6
             caption, marks, question = ballot.verdict, ballot.marks(k), ballot.question()
+        tables = (ballot.table(voters, ranking),) if step else ()
         return Frame(
             caption,
             code=tuple(text.format(vote=VOTES[power]) for text in CODE),
@@ -78,7 +76,9 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
             counters=(("Distances", f"{count:,}"),),
             marks=marks + ballot.limit_marks(),
             backdrop=sketch.backdrop(self.record),
-            panels=(ballot.table(voters, ranking),) if step else (),
+            panels=tables,
+            spoilers=spoilers + tables,
+            stand_ins=(ballot.so_far(max(voters, 1)),) if step else (),
             question=question,
             close_up=ballot.close_up if step else None,
         )

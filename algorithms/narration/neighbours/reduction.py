@@ -102,10 +102,12 @@ class ReductionSummary:
         return tuple(charts)
 
     def annotated(self, frame: Frame, step: int | None = None) -> Frame:
+        charts = self._charts(self._timeline.last + 1 if step is None else step)
         return replace(
             frame,
             backdrop=replace(frame.backdrop, former=ClassMap(self.reduction.rule_before, self.sketch.plane)),
-            panels=frame.panels + self._charts(self._timeline.last + 1 if step is None else step),
+            panels=frame.panels + charts,
+            spoilers=frame.spoilers + charts,
             awaits=frame.awaits + self._course.pending,
         )
 

@@ -1,6 +1,7 @@
 """What the steps of the three searches share: reading the log, and the marks for the bound B."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +11,10 @@ from ...geometry import Extent, spokes
 from ...neighbours.search.log import MEASURE, TreeSearch
 from ...words import counted, figure, figures_apart
 from ..frame import Frame, Lines, Mark, Panel, Question, Role, Texts, rings
+from ..questions import close_up, to_measure, yes_or_no
 from ..sketch import Sketch
 from ..timeline import Phase
-from .ballot import Ballot, close_up
+from .ballot import Ballot
 
 NEAR = 5
 """In widths of the bound's circle."""
@@ -95,6 +97,14 @@ class Replay:
             close_up=self._close_up(event, action),
         )
 
+    def asked_after(self, event: int, question: Question | None, *context: Mark) -> Question | None:
+        """With the bound as an earlier event left it."""
+        if question is None:
+            return None
+        bound = self.bound_marks(event) if event >= 0 else ()
+        nearby = self._close_up(event, None) if event >= 0 else None
+        return replace(question, marks=(*context, *bound, *question.marks), close_up=nearby)
+
     def _close_up(self, event: int, action: Array | None) -> Extent | None:
         if not 0 < self.radii[event] < np.inf:
             return None
@@ -105,7 +115,7 @@ class Replay:
             return close_up(both, margin=0.15)
         return close_up(ball, margin=0.65)
 
-    def measuring(self, event: int) -> tuple[str, list[Mark], Question]:
+    def measuring(self, event: int) -> tuple[str, list[Mark], Question | None]:
         """The caption, marks and question of a MEASURE event."""
         point, before, after = self.points[event], self.bound_before(event), self.bounds[event]
         name, at, others = self.named(point), self.sketch.at(point), self.best(event - 1)
@@ -116,9 +126,13 @@ class Replay:
             change += f". Points {rows[0]} and {rows[1]} are at equal distances"
             change += f", so the earlier row, {rows.min()}, comes first"
         marks: list[Mark] = [Lines(spokes(self.ballot.at, at), Role.ACTIVE), rings(at, Role.ACTIVE)]
-        question = Question(
-            f"Next, {name} is measured. Does the bound B fall?", ("Yes", "No"), int(after >= before), marks=(marks[1],)
-        )
+        question = None
+        # Until k are found B is endless; and if several are at B, it takes more than one nearer point to lower it.
+        if before < np.inf and (after < before) == (self.distances[event] < before):
+            text = f"The bound B is {old}. Next, {name} is measured. Does B fall?"
+            title, origins = f"The point, and {self.sketch.where(self.query)}", {"q": self.ballot.measured}
+            given = to_measure(self.sketch, title, np.array([point]), origins, self.model.rule.metric)
+            question = replace(yes_or_no(text, after < before, (marks[1],)), givens=(given,))
         return f"Measure {name}: it is {distance} from q. {change}.", marks, question
 
     @property

@@ -1,16 +1,17 @@
 """The steps of Voronoi and Gabriel condensing."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Array, evenly
 from ...neighbours.condensing.voronoi import Graph
 from ...words import counted
-from ..frame import Frame, Lines, Mark, Role, rings
+from ..frame import Frame, Lines, Mark, Question, Role, Table, rings
+from ..questions import CHOICES, close_up, which_point, yes_or_no
 from ..sketch import Sketch
 from ..timeline import Phase
-from .ballot import close_up, yes_or_no
 from .reduction import ReducerNarrator
 
 CODE = (
@@ -36,6 +37,32 @@ class VoronoiNarrator(ReducerNarrator[Graph]):
 
     def fitting(self) -> Iterable[Phase]:
         return [Phase(self.closing + 2, self._step, lambda: (0, 1, self.closing - 1, self.closing))]
+
+    def _joined(self, edges: Array, points: Array) -> tuple[Table, ...]:
+        """The graph round some points in words, where the plane shows only its shadow."""
+        training, rows = self.training, []
+        for point in () if self.sketch.plane.is_everything else np.unique(points):
+            others = np.setdiff1d(edges[(edges == point).any(axis=1)], point)
+            classes = ", ".join(training.data.classes[label] for label in np.unique(training.labels[others]))
+            rows.append((str(training.rows[point]), training.data.classes[training.labels[point]], classes))
+        return (Table("In the graph", ("Point", "Class", "Joined to"), tuple(rows)),) * bool(rows)
+
+    def _is_it_kept(self, edges: Array, graph: Mark) -> Question:
+        sketch, point = self.sketch, len(self.training) // 2
+        ring, is_kept = rings(sketch.at(point), Role.ACTIVE, size=2.6), point in self.record.kept
+        question = yes_or_no(f"Will {sketch.named(point)} be kept?", is_kept, (graph, ring))
+        working = f"It has {'an' if is_kept else 'no'} edge to another class."
+        return replace(question, givens=self._joined(edges, np.array([point])), working=working)
+
+    def _which_is_deleted(self, edges: Array, marks: tuple[Mark, ...]) -> Question | None:
+        asked, kept = len(self.training) // 2, self.record.kept
+        deleted, kept = np.setdiff1d(np.arange(len(self.training)), [asked, *kept]), np.setdiff1d(kept, asked)
+        if not (len(deleted) and len(kept)):
+            return None
+        point = deleted[len(deleted) // 2]
+        options = np.append(kept[evenly(len(kept), CHOICES - 1)], point)
+        question = which_point(self.sketch, "Which of these points is deleted?", options, point, marks)
+        return replace(question, givens=self._joined(edges, options), working="It has no edge to another class.")
 
     def _step(self, step: int) -> Frame:
         sketch, edges, crossing, question = self.sketch, self.record.edges, self.record.crossing, None
@@ -71,10 +98,9 @@ class VoronoiNarrator(ReducerNarrator[Graph]):
                 f"Find the edges that join points of different classes: {int(crossing.sum()):,} of {len(shown):,}."
             )
             if step == self.closing:
-                point = len(self.training) // 2
-                ring = rings(sketch.at(point), Role.ACTIVE, size=2.6)
-                question = yes_or_no(f"Will {sketch.named(point)} be kept?", point in self.record.kept, (ring,))
+                question = self._is_it_kept(shown, marks[0]) if crossing.any() else None
             else:
+                question = self._which_is_deleted(shown, tuple(marks)) if crossing.any() else None
                 del marks[0]
                 caption = (
                     f"Only their ends shape the boundary: keep those {len(self.record.kept):,} and delete the rest."

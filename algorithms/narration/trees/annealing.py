@@ -20,7 +20,7 @@ from ..charts import cursor, from_zero, level, pairs
 from ..frame import Chart, Dots, Frame, Lines, Mark, Question, Role, Table
 from ..later import Later
 from ..sketch import Sketch
-from .steps import TreeNarrator, added
+from .steps import TreeNarrator, added, asking
 
 MOST_CHARTED, MOST_COEFFICIENTS = 600, 3
 START, _NUDGE, DOWNHILL, UPHILL, _COOL, TILT = range(6)
@@ -144,14 +144,24 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
             if line == UPHILL
             else (Role.CANDIDATE, "accepted")
         )
-        marks = (
-            self._line(node, replay.lines[best], Role.BEST, "best so far"),
-            self._line(node, replay.lines[replay.held[move - 1]], Role.PRUNED, "before the move"),
-            self._line(node, replay.lines[move], role, name, dashed=not taken),
-        )
-        tried = (self._line(node, replay.lines[move], Role.PLAIN, "tried", dashed=True),)
-        question = Question(f"{known} What happens to the move?", ("Accepted", "Rejected"), int(not taken), marks=tried)
-        return replace(added(frame, *marks), caption=caption, line=line, question=question)
+        held, earlier_best = replay.held[move - 1], replay.improvements[replay.improvements < move][-1]
+        before = self._line(node, replay.lines[held], Role.PRUNED, "before the move")
+        tried = replace(self._line(node, replay.lines[move], role, name, dashed=not taken), nudged_from=before.xy)
+        if replay.energies[held] < np.inf:
+            frame = asking(
+                frame,
+                Question(
+                    f"{known} What happens to the move?",
+                    ("Accepted", "Rejected"),
+                    int(not taken),
+                    givens=(self._coefficients(replay, move),),
+                ),
+                self._line(node, replay.lines[earlier_best], Role.BEST, "best so far"),
+                before,
+                replace(tried, role=Role.PLAIN, name="tried", dashed=True),
+            )
+        marks = self._line(node, replay.lines[best], Role.BEST, "best so far"), before, tried
+        return replace(added(frame, *marks), caption=caption, line=line)
 
     def _tilt_step(self, node: int, frame: Frame) -> Frame:
         search: Annealed = self.share.searches[node]
@@ -227,7 +237,8 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
         if ideal is None:
             return replace(frame, awaits=exact.pending if exact else ())
         line = self.scene.cells.across(node, ideal.normal, ideal.threshold)
-        return added(frame, Lines(line, Role.REFERENCE, dashed=True, name="exact best"))
+        best = Lines(line, Role.REFERENCE, dashed=True, name="exact best")
+        return replace(added(frame, best), spoilers=(best,))
 
     def conclusion(self, node: int, frame: Frame) -> Frame:
         left, search, ideal = self.growth.tree.left[node], self.share.searches.get(node), self._ideal(node)

@@ -107,6 +107,7 @@ class Committee:
             self.measures.value,
             self.forest if after - first == self.count else self.members(first, after),
         )
+        charts = self._charts(measured, member) if measured else ()
         return Frame(
             caption,
             code=self.code,
@@ -116,10 +117,9 @@ class Committee:
                 *([("Disagreement", percent(measured.disagreement))] if measured else []),
             ),
             backdrop=self.sketch.backdrop(regions),
-            panels=(
-                self.gallery(member if after - first == 1 else None),
-                *(self._charts(measured, member) if measured else ()),
-            ),
+            panels=(self.gallery(member if after - first == 1 else None), *charts),
+            spoilers=charts,
+            is_about_regions=True,
             awaits=self.measures.pending,
         )
 
@@ -175,7 +175,17 @@ class Committee:
             frame = self._frame(f"{count}, so the query is classed as {names[winner]}{tie}.", ANSWER, 0, self.count)
             rows = tuple((names[label], f"{votes[label]:,}", percent(votes[label] / self.count)) for label in voted)
             table = Table("The vote", ("Class", "Trees", "Share"), rows, lit=(voted.index(winner),), weight=0.8)
-            question = Question(f"{count}. What is the answer?", names, winner) if len(names) > 1 else None
+            offered = sorted({*voted, 0, len(names) - 1})
+            question = (
+                Question(
+                    "The trees vote on the query. What is the answer? A tie goes to the first class.",
+                    tuple(names[label] for label in offered),
+                    offered.index(winner),
+                    givens=(Table("The vote", table.header[:2], tuple(row[:2] for row in rows)),),
+                )
+                if len(names) > 1
+                else None
+            )
             return replace(frame, panels=(*frame.panels, table), question=question)
 
         return Phase(1, draw)

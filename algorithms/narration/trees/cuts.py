@@ -16,7 +16,7 @@ from ...work import drain
 from ..charts import from_zero, level, pairs
 from ..frame import Chart, Frame, Lines, Question, Role, Table, rings
 from ..sketch import Sketch
-from .steps import Kind, TreeNarrator, added
+from .steps import Kind, TreeNarrator, added, asking
 from .working import per_point
 
 MOST_STEPPED = 4
@@ -86,24 +86,36 @@ class CutNarrator(TreeNarrator[Kind]):
     def _line(self, node: int, across: Across, at: Array | int, role: Role, name: str = "") -> Lines:
         return Lines(self.scene.cells.across(node, across.normal, across.thresholds[at]), role, name=name)
 
-    def _table(self, title: str, node: int, cuts: list[tuple[Across, int]], lit: int) -> Table:
-        def row(across: Across, at: int) -> tuple[str, Array, float]:
-            labels = self.training.labels[across.cuts.points[: across.cuts.on_left[at]]]
-            left = np.bincount(labels, minlength=len(self.training.classes))
-            return self.cut_in_words(across, at), left, across.cuts.energies[at]
+    def _sides(self, across: Across, at: int) -> tuple[str, Array]:
+        """A cut in words, and the class counts on its left."""
+        labels = self.training.labels[across.cuts.points[: across.cuts.on_left[at]]]
+        return self.cut_in_words(across, at), np.bincount(labels, minlength=len(self.training.classes))
 
-        return self.scene.working.cuts_table(title, self.growth.counts[node], (row(*cut) for cut in cuts), lit)
+    def _table(self, title: str, node: int, cuts: list[tuple[Across, int]], lit: int) -> Table:
+        rows = ((*self._sides(across, at), across.cuts.energies[at]) for across, at in cuts)
+        return self.scene.working.cuts_table(title, self.growth.counts[node], rows, lit)
 
     def _which_cut(
-        self, node: int, text: str, cuts: list[tuple[Across, int]], best: tuple[Across, int]
-    ) -> Question | None:
+        self,
+        frame: Frame,
+        node: int,
+        among: str,
+        cuts: list[tuple[Across, int]],
+        best: tuple[Across, int],
+        on_paper: str | None,
+    ) -> Frame:
         """Cuts that tie with the best are left out, so that one answer is right."""
         beaten = [(across, at) for across, at in cuts if across.cuts.energies[at] > best[0].lowest + EQUAL]
         chosen = {best, *(beaten[at] for at in evenly(len(beaten), MOST_CHOICES - 1))}
-        offered = [cut for cut in cuts if cut in chosen]
-        marks = tuple(self._line(node, across, at, Role.CANDIDATE) for across, at in offered)
-        choices = tuple(self.cut_in_words(*cut) for cut in offered)
-        return Question(text, choices, offered.index(best), marks=marks) if beaten else None
+        offered, working = [cut for cut in cuts if cut in chosen], self.scene.working
+        sides = [self._sides(*cut) for cut in offered]
+        if not (beaten and (table := working.sides_table(self.growth.counts[node], sides))):
+            return frame
+        text = f"At {self.way_to(node)}, which of {among} has the lowest {working.score_name}?"
+        question = Question(
+            text, tuple(rule for rule, _ in sides), offered.index(best), givens=(table,), on_paper=on_paper
+        )
+        return asking(frame, question, *(self._line(node, *cut, Role.CANDIDATE) for cut in offered))
 
     def _chart(self, node: int, across: Across) -> Chart:
         working, counts, best = self.scene.working, self.growth.counts[node], across.cuts.best
@@ -139,9 +151,10 @@ class CutNarrator(TreeNarrator[Kind]):
             self._line(node, across, evenly(count, MOST_DRAWN), Role.CONTEXT),
             self._line(node, across, best, Role.CANDIDATE, f"best cut in {across.name}"),
         )
-        text = f"Which of these cuts across {across.name} has the lowest {working.score_name}?"
-        question = self._which_cut(node, text, listed, (across, best))
-        return replace(added(frame, *marks, panels=[panel]), caption=caption, line=1, question=question)
+        # On paper, the best cuts must be listed for the next question, unless the student can find them.
+        on_paper = "" if self.can_be_grown_by_hand or len(self.share.features) == 1 else None
+        frame = self._which_cut(frame, node, f"these cuts across {across.name}", listed, (across, best), on_paper)
+        return replace(added(frame, *marks, panels=[panel]), caption=caption, line=1)
 
     def _choice_step(self, node: int, frame: Frame) -> Frame:
         bests = [(each, each.cuts.best) for each in self.scanned(node) if each.lowest < np.inf]
@@ -153,12 +166,18 @@ class CutNarrator(TreeNarrator[Kind]):
         caption += f" All {total:,} were scanned, and these are the best." if total > MOST_STEPPED else ""
         marks = [self._line(node, *cut, Role.CANDIDATE) for cut in bests if cut != best]
         table = self._table("Best cuts", node, bests, bests.index(best))
+        on_paper = f"Which cut is made at {self.way_to(node)}?" * self.can_be_grown_by_hand
+        frame = self._which_cut(frame, node, "these best cuts", bests, best, on_paper)
         frame = added(frame, *marks, self.scene.split_line(node, "best cut"), panels=[table])
-        return replace(frame, caption=caption, line=2, question=self._which_cut(node, "Which cut wins?", bests, best))
+        return replace(frame, caption=caption, line=2)
 
 
 class AxisNarrator(CutNarrator[AxisTree]):
     search_code = ("  for each feature:", "    score each cut, in sorted order", "  keep the best of them")
+
+    @property
+    def can_be_grown_by_hand(self) -> bool:
+        return not self.stage.draws_shares and self.record.shown.pruning is None
 
     def directions(self, node: int) -> tuple[list[str], Array, Scan]:
         names, features = self.training.data.features, self.share.features

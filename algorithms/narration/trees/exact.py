@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import evenly
+from ...arrays import Array, evenly
 from ...trees.energy import EQUAL
 from ...trees.exact import ExactObliqueTree, Sweeps
 from ...words import counted, figure, figures_apart
-from ..frame import Frame, Lines, Question, Role, Table, rings
-from .steps import TreeNarrator, added
+from ..frame import Frame, Lines, Role, Table, rings
+from ..questions import CHOICES, which_point
+from .steps import TreeNarrator, added, asking
 from .working import per_point
 
 SHOWN_PIVOTS, SHOWN_POSITIONS = 6, 24
@@ -68,15 +69,30 @@ class ExactNarrator(TreeNarrator[ExactObliqueTree]):
             for rank, score, each in zip(ranks, scores, energies, strict=False)
         )
         table = Table("Best line through each pivot", ("Pivot", working.score_heading, "Gain"), rows, lit=(step,))
+        if step == len(ranks) - 1:
+            frame = self._which_pivot(node, frame)
+        elif not step:
+            left, name = self._left_of(node, ranks[0]), f"the line through point {self.training.rows[pivot]}"
+            frame = asking(frame, working.what_score(name, left, counts - left), *marks[1:])
         return replace(added(frame, *marks, panels=[table]), caption=caption, line=1)
 
-    def conclusion(self, node: int, frame: Frame) -> Frame:
+    def _left_of(self, node: int, rank: int) -> Array:
+        """The class counts on the left of a pivot's best line."""
         sweeps: Sweeps = self.share.searches[node]
-        beaten = [rank for rank in self._ranks(node) if sweeps.energies[rank] > sweeps.energies[0] + EQUAL]
-        if not beaten:
+        training, members = self.training, self.growth.members(node)
+        heights = (training.points[members] - training.points[sweeps.pivots[rank]]) @ sweeps.normals[rank]
+        goes_left = heights <= 0 if sweeps.pivot_goes_left[rank] else heights < 0
+        return np.bincount(training.labels[members[goes_left]], minlength=len(training.classes))
+
+    def _which_pivot(self, node: int, frame: Frame) -> Frame:
+        """Its rivals are pivots that have had no step, since a step tells a pivot's score."""
+        sweeps: Sweeps = self.share.searches[node]
+        beaten = np.setdiff1d(np.flatnonzero(sweeps.energies > sweeps.energies[0] + EQUAL), self._ranks(node))
+        ranks = sorted([0, *beaten[evenly(len(beaten), CHOICES - 1)]], key=lambda rank: sweeps.pivots[rank])
+        pivots, working = sweeps.pivots[ranks], self.scene.working
+        sides = [(self.sketch.named(sweeps.pivots[rank]), self._left_of(node, rank)) for rank in ranks]
+        if not (len(beaten) and (table := working.sides_table(self.growth.counts[node], sides, "Pivot"))):
             return frame
-        ranks = sorted([0, *beaten[-3:]], key=lambda rank: sweeps.pivots[rank])
-        choices = tuple(f"point {self.training.rows[sweeps.pivots[rank]]}" for rank in ranks)
-        marks, places = tuple(self._line(node, rank) for rank in ranks), self.sketch.at(sweeps.pivots[ranks])
-        question = Question("Which pivot's line wins?", choices, ranks.index(0), marks=marks, places=places)
-        return replace(frame, question=question)
+        text = f"At {self.way_to(node)}, which pivot's best line has the lowest {working.score_name}?"
+        question = replace(which_point(self.sketch, text, pivots, sweeps.pivots[0]), givens=(table,))
+        return asking(frame, question, *(self._line(node, rank) for rank in ranks), *question.marks)

@@ -20,7 +20,7 @@ from ..frame import Frame, Lines, Question, Role, Table, Texts, rings
 from ..later import Later
 from .rules import Rule
 from .scene import Scene
-from .steps import TreeNarrator, added
+from .steps import TreeNarrator, added, asking
 from .working import per_point
 
 QUICK_VALUES, MOST_REMEMBERED, MOST_RINGED = 20_000, 64, 500
@@ -136,6 +136,8 @@ class HandNarrator(TreeNarrator[HandTree]):
         return replace(added(frame, *marks, panels=[table]), awaits=awaits), remark
 
     def conclusion(self, node: int, frame: Frame) -> Frame:
+        left, name = self.growth.tree.left[node], f"your split {self.scene.rule(node)}"
+        frame = asking(frame, self.scene.working.what_score(name, *self.growth.counts[left : left + 2]))
         frame, remark = self._compared(node, replace(frame, panels=frame.panels[:1]))
         return replace(frame, caption=frame.caption + remark)
 

@@ -83,13 +83,11 @@ class PruningSteps:
     def _question(self, links: Links, nodes: Array) -> Question | None:
         stronger = [node for node in nodes.tolist() if links.strength[node] > links.strength[nodes[0]] + EQUAL]
         offered = sorted([int(nodes[0]), *stronger[: MOST_CHOICES - 1]])
-        choices = tuple(
-            "Node {}: {:,} leaves cost {}, and one would cost {}".format(
-                node, links.leaves[node], *map(figure, self._costs(links, node)[1::-1])
-            )
-            for node in offered
-        )
-        return Question("Which link is the weakest?", choices, offered.index(nodes[0])) if stronger else None
+        table = self._table(links, np.array(offered))
+        costs = Table("Costs of some links", table.header[:-1], tuple(row[:-1] for row in table.rows), weight=1.5)
+        choices = tuple(f"node {node}" for node in offered)
+        question = Question("Which link is the weakest?", choices, offered.index(nodes[0]), givens=(costs,))
+        return question if stronger else None
 
     def link(self, cuts: int) -> Frame:
         """The weakest link once so many have been cut. It goes too, unless this is the end."""
@@ -119,5 +117,12 @@ class PruningSteps:
         else:
             caption += f" > α = {limit}, so it stays." if alpha else ". With α = 0 nothing is pruned."
             frame = scene.frame(f"{caption} The pruned tree has {counted(len(splits) + 1, 'leaf', 'leaves')}.", forest)
-        panels = (*frame.panels, self._table(links, nodes[:MOST_LISTED]))
-        return replace(frame, line=3 + goes, panels=panels, question=self._question(links, nodes))
+        table = self._table(links, nodes[:MOST_LISTED])
+        return replace(
+            frame,
+            line=3 + goes,
+            panels=(*frame.panels, table),
+            spoilers=(table,) if goes else (),
+            stand_ins=(self._table(links, nodes[:1]),) if goes else (),
+            question=self._question(links, nodes),
+        )

@@ -94,9 +94,6 @@ class RotationNarrator(CutNarrator[RotationTree]):
             frame = super().search_step(node, step - opening, frame)
             if step == self.search_steps(node) - 1 and self.is_flat:
                 frame = replace(frame, caption=f"{frame.caption} Turned back, it is a line in the original axes.")
-            if frame.question and self.is_flat:  # it is asked over the step before, which is turned too
-                turned = self._turned(Frame("", marks=frame.question.marks), matrix).marks
-                frame = replace(frame, question=replace(frame.question, marks=turned if step else frame.question.marks))
             frame = replace(frame, line=2 + (frame.line or 0))
             return self._turned(frame, matrix) if self.is_flat else frame
         frame = added(frame, panels=[self._matrix_table(matrix)])

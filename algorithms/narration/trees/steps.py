@@ -14,6 +14,7 @@ from ...trees.forest import FittedTrees, TreeClassifier
 from ...words import counted, listed, place
 from ..frame import Frame, Mark, Panel, Question
 from ..narrator import Narrator
+from ..questions import ordinal, route
 from ..sketch import Sketch
 from ..timeline import Phase
 from .committee import Committee
@@ -34,6 +35,11 @@ Kind = TypeVar("Kind", bound=TreeClassifier)
 
 def added(frame: Frame, *marks: Mark, panels: Iterable[Panel] = ()) -> Frame:
     return replace(frame, marks=(*frame.marks, *marks), panels=(*frame.panels, *panels))
+
+
+def asking(frame: Frame, question: Question | None, *marks: Mark) -> Frame:
+    """The question is shown among the marks that the frame has so far, and some of its own."""
+    return replace(frame, question=question and replace(question, marks=(*frame.marks, *marks), focus=frame.focus))
 
 
 class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
@@ -140,15 +146,30 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
     def _share_step(self, _: int) -> Frame:
         return self._frame(self._share_in_words, 0, 0, None)
 
+    @property
+    def can_be_grown_by_hand(self) -> bool:
+        """Whether a student with only the points would get this very tree, and so needs no reminder of it."""
+        return False
+
+    def way_to(self, node: int) -> str:
+        turns, ancestor = list[bool](), node
+        while ancestor:
+            turns.insert(0, ancestor != self.growth.tree.left[self.growth.parent[ancestor]])
+            ancestor = self.growth.parent[ancestor]
+        return f"node {node} ({route(turns)})"
+
     def is_it_a_leaf(self, node: int) -> Question | None:
-        text = f"Node {node}, at depth {self.growth.depth[node]}, holds {self.scene.holding(node)}. What happens to it?"
-        answer = int(self.growth.tree.left[node] > 0)
-        return Question(text, ("It is a leaf", "It is split"), answer, marks=self.scene.cells.outline(node))
+        """On paper, the questions about a node's split would answer it."""
+        rules, depth = self.rules, self.growth.depth[node]
+        text = f"Node {node}, at depth {depth}, holds {self.scene.holding(node)}. What happens to it?"
+        text += f" The depth limit is {rules.max_depth}." * (getattr(self.stage, "max_depth", None) is not None)
+        text += f" A leaf needs at least {rules.min_leaf:,} points." * (rules.min_leaf > 1)
+        return Question(text, ("It is a leaf", "It is split"), int(self.growth.tree.left[node] > 0), on_paper=None)
 
     def _leaf_step(self, node: int) -> Frame:
         holding, says = self.scene.holding(node), self.scene.says(node)
         caption = f"Node {node} holds {holding}. {self.why_leaf(node)}, so it is a leaf that predicts {says}."
-        return replace(self._frame(caption, node + 1, node, 1), question=self.is_it_a_leaf(node))
+        return asking(self._frame(caption, node + 1, node, 1), self.is_it_a_leaf(node))
 
     def _step(self, first: int, node: int, step: int) -> Frame:
         """The leaves since the last split, the node, the search, and the split."""
@@ -160,7 +181,7 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
         caption = f"Node {node}, at depth {self.growth.depth[node]}, holds {scene.holding(node)}."
         frame = self._frame(f"{caption} {scene.working.of_node(self.growth.counts[node])}", node, node, 0)
         if not step:
-            return replace(frame, question=self.is_it_a_leaf(node))
+            return asking(frame, self.is_it_a_leaf(node))
         frame = self.search_step(node, step - 1, frame)
         return replace(frame, line=len(self.opening_code) + (frame.line or 0))
 
@@ -204,6 +225,13 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
         (value, comparison), test = rule.worked(query), scene.split_line(node, "test")
         given = f"The query has {value}." if len(query) > 5 else f"The query is {place(query)}."
         asks = f"Node {node} asks whether {rule}."
-        question = Question(f"{asks} {given} Which way does it go?", ("Left", "Right"), side)
+        on_paper = f"Follow q down your tree. Does it go left or right at its {ordinal(step + 1)} test?"
+        question = Question(
+            f"{asks} {given} Which way does it go?",
+            ("Left", "Right"),
+            side,
+            givens=rule.tables,
+            on_paper=on_paper * self.can_be_grown_by_hand,
+        )
         caption = f"{asks} The query has {value} {comparison}, so it goes {('left', 'right')[side]}."
-        return replace(added(frame, test, panels=rule.tables), caption=caption, line=2, question=question)
+        return replace(asking(added(frame, test, panels=rule.tables), question), caption=caption, line=2)

@@ -1,7 +1,7 @@
 """The textbook's working for a split: each node's impurity, their weighted mean, and the gain."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...arrays import Array
 from ...trees.energy import (
@@ -16,7 +16,8 @@ from ...trees.energy import (
     split_energy,
 )
 from ...words import counted, figure, figures_apart, operands, tally
-from ..frame import Table
+from ..frame import Question, Table
+from ..questions import which_number
 
 NAMES = {
     GINI: ("Gini index", "weighted Gini index", "Gini"),
@@ -125,6 +126,23 @@ class Working:
         )
         title += f" ({self._classes(counts)})" if 0 < (counts > 0).sum() <= MOST_WORKED else ""
         return Table(title, ("Cut", "Left", "Right", self.score_heading, "Gain"), rows, lit=(lit,), weight=1.6)
+
+    def sides_table(self, counts: Array, cuts: Iterable[tuple[str, Array]], noun: str = "Cut") -> Table | None:
+        """What some cuts' scores are worked out from, unless there are too many classes to list."""
+        if (counts > 0).sum() > MOST_WORKED:
+            return None
+        rows = tuple((rule, self._counts(left, counts), self._counts(counts - left, counts)) for rule, left in cuts)
+        return Table(f"Points on each side ({self._classes(counts)})", (noun, "Left", "Right"), rows, weight=1.6)
+
+    def what_score(self, name: str, left: Array, right: Array) -> Question | None:
+        both = left + right
+        if not (left.any() and right.any() and (table := self.sides_table(both, [(name, left)], "Split"))):
+            return None
+        energy = self.energy(left, right)
+        slips = self.impurity(both), (self.impurity(left) + self.impurity(right)) / 2, self.gain(both, energy)
+        numbers = (figure(round(each, 12)) for each in (per_point(energy, both.sum()), *slips))
+        question = which_number(f"What is the {self.score_name} of {name}?", *numbers)
+        return question and replace(question, givens=(table,))
 
     def _classes(self, parent: Array) -> str:
         present = [name for name, count in zip(self.classes, parent, strict=True) if count]

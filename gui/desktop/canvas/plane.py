@@ -32,6 +32,8 @@ PATIENCE_MS = 25
 
 class Plane(Plot):
     pressed = Signal(object, QPointF, Qt.MouseButton)
+    pressed_close_up = Signal(object, QPointF)
+    """With the pixel of the plane itself that is enlarged there."""
     dragged = Signal(QPointF)
     released = Signal(QPointF)
     hovered = Signal(object)
@@ -245,6 +247,8 @@ class Plane(Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._is_on_the_plane(event.position()):
             self.pressed.emit(self, event.position(), event.button())
+        elif (lens := self.close_up.lens) and lens.box.contains(event.position()):
+            self.pressed_close_up.emit(self, QPointF(*self.lens.to_pixels(lens.to_data(event.position()))))
 
     mouseDoubleClickEvent = mousePressEvent
 

@@ -183,6 +183,7 @@ class Workspace(QWidget):
         plane = Plane(self.look, self.session.jobs, scene)
         plane.moved.connect(self._move_to)
         plane.pressed.connect(self.tools.press)
+        plane.pressed_close_up.connect(self.tools.answer_at)
         plane.dragged.connect(self.tools.drag)
         plane.released.connect(self.tools.release)
         self.tools.guide(plane)

@@ -108,7 +108,7 @@ def test_pruning_by_hand():
         "The weakest link is node 0. Its 2 leaves cost 0.1875, and one leaf would cost 0.46875. Its strength is "
         "(0.46875 − 0.1875)/(2 − 1) = 0.28125 > α = 0.1, so it stays. The pruned tree has 2 leaves.",
     ]
-    assert answer(frames[-2]).startswith("Node 2:")
+    assert answer(frames[-2]) == "node 2"
     assert sorted(mark(frames[-2], "pruned")[:, 0, 0]) == pytest.approx([5.5, 6.5])
 
 

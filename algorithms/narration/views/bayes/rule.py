@@ -99,16 +99,19 @@ class Rule:
 
     def products(self) -> Frame:
         weighing, where = self.weighing, place(self.query) if len(self.query) > 1 else coordinate(self.query[0])
-        question = Question("Which class has the largest prior × density at the query?", self.names, weighing.winner)
+        table = weighing.table(False)
+        given = replace(table, header=table.header[:3], rows=tuple(row[:3] for row in table.rows))
+        text = f"Which class does Bayes' rule choose at the query x = {where}?"
+        question = Question(text, self.names, weighing.winner, givens=(given,))
         return Frame(
             f"At the query x = {where}, multiply each class's prior by its density. {weighing.multiplying()}",
             marks=self._density_marks(),
             panels=(
                 self._density_chart("Prior × density", "P(c) · p(x|c)", 1 / len(self.names)),
-                weighing.table(False),
+                table,
             ),
             query=self.at,
-            question=question if len(weighing.leaders) == 1 else None,
+            question=question if len(weighing.leaders) == 1 and not weighing.is_far else None,
         )
 
     def posteriors(self) -> Frame:
@@ -145,7 +148,14 @@ class Rule:
             backdrop=self.truth.shaded,
             panels=(self._posterior_chart(with_error=True), weighing.table(True, others)),
             query=self.at,
-            question=Question("What is the chance that the rule is wrong here?", (*choices,), choices.index(error)),
+            question=Question(
+                "What is the chance that the rule is wrong here?",
+                (*choices,),
+                choices.index(error),
+                on_paper="What is the chance that Bayes' rule is wrong at the query?"
+                if self.products().question
+                else None,
+            ),
         )
 
     def mean_error(self) -> Frame:

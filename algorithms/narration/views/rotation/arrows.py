@@ -11,10 +11,11 @@ from ....geometry import circles
 from ....parameters import Configurable
 from ....trees.rotation import reduction
 from ....words import figure, place
-from ...frame import Areas, Chart, Frame, Handles, Lines, Mark, Question, Role, Table
+from ...frame import Areas, Chart, Frame, Handles, Lines, Mark, Role, Table
+from ...questions import which_number
 from ...timeline import Phase
 from .drawing import Bracketed, angle_of, arc, arrow, axes, equation, exact, label, towards
-from .givens import CODE, WHICH_PRODUCT, bracketed, working
+from .givens import CODE, bracketed, what_it_becomes, working
 
 RADIUS, TEXT_LEFT = 12.0, 17.2
 EXTENT = (-14.0, 34.6, -14.0, 14.5)
@@ -143,9 +144,8 @@ class Arrows:
         marks = [*self._angle(which), *self._vector(0, True), *self._vector(1, which == 1), *self._turn(which, 0)]
         free_side = -np.copysign(1, self.angles[which])
         marks += [*self._laid(0, -free_side) * which, *self._laid(which, free_side)]
-        (a, b), r = self.vectors[which], self.lengths[which]
-        choices = sorted({place(each) for each in ((r, 0), (a, 0), (0, r), (0, b))})
-        question = Question(f"What is {name} once it is turned onto axis 0?", (*choices,), choices.index(place((r, 0))))
+        vector = self.vectors[which]
+        question = what_it_becomes(f"What is {name} = {place(vector)} once it is turned onto axis 0?", vector)
         return replace(self._frame(caption, 2 + which, f"{name} is laid on axis 0", marks), question=question)
 
     def product(self) -> Frame:
@@ -164,4 +164,7 @@ class Arrows:
             *self._vector(1),
             label(0.5 * tip + 1.7 * side, "M·X", Role.ACTIVE),
         ]
-        return replace(self._frame(caption, 4, "M turns X towards Y", marks), question=WHICH_PRODUCT)
+        slips = map(exact, (self.degrees[0] - self.degrees[1], sum(self.degrees), self.degrees[1]))
+        text = f"X is at θ = {start}° and Y at φ = {end}°. By how many degrees does M = Myᵀ·Mx turn X?"
+        question = which_number(text, turned, *slips)
+        return replace(self._frame(caption, 4, "M turns X towards Y", marks), question=question)

@@ -3,7 +3,7 @@
 from math import hypot
 
 from ....arrays import Array
-from ....words import ALL_DIGITS, USUAL_DIGITS, figure, value_of
+from ....words import ALL_DIGITS, USUAL_DIGITS, figure, place, value_of
 from ...frame import Question
 
 CODE = (
@@ -13,11 +13,17 @@ CODE = (
     "M = transpose(My) · Mx",
     "compare many M with uniform ones",
 )
-WHICH_PRODUCT = Question("Which product turns X towards Y?", ("Mxᵀ·My", "Myᵀ·Mx", "My·Mx"), 1)
 
 
 def bracketed(text: str) -> str:
     return f"({text})" if text.startswith("−") else text
+
+
+def what_it_becomes(text: str, pair: Array) -> Question | None:
+    (a, b), r = pair, hypot(*pair)
+    right, *slips = (place(map(value_of, map(figure, each))) for each in ((r, 0), (a, 0), (0, r), (abs(a) + abs(b), 0)))
+    choices = tuple(sorted({right, *slips}))
+    return Question(text, choices, choices.index(right)) if r else None
 
 
 def working(pair: Array, cosine: float, sine: float) -> str:

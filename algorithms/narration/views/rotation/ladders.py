@@ -11,10 +11,11 @@ from ....geometry import rectangles
 from ....trees.rotation import Round, rounds
 from ....words import counted, figure, listed
 from ...charts import pairs
-from ...frame import Areas, Chart, Dots, Frame, Labels, Lines, Mark, Question, Role
+from ...frame import Areas, Chart, Dots, Frame, Labels, Lines, Mark, Role
+from ...questions import which_number
 from ...timeline import Phase
 from .drawing import LETTER, ROW, Bracketed, angle_of, arc, arrow, axes, diagram, equation, label, towards
-from .givens import CODE, WHICH_PRODUCT, working
+from .givens import CODE, what_it_becomes, working
 
 MOST_WRITTEN = 8
 """With more coordinates than this, a ladder shows a dot for each that is not 0."""
@@ -154,23 +155,21 @@ class Ladders:
             caption += f" The same round turns {listed(others, most=7)}."
         if done == len(ladder.rounds):
             caption += f" Now {name} lies on axis 0."
-        question = Question(
-            f"This round turns the pair {first}. Which coordinate becomes 0?",
-            (str(state.first[0]), str(state.second[0]), "both"),
-            1,
-        )
+        held = ", ".join(map(figure, pair))
+        question = what_it_becomes(f"Coordinates {first} of {name} hold ({held}). What do they become?", pair)
         return replace(
             frame,
             caption=caption,
             counters=(("Round", f"{done} of {len(ladder.rounds)}"),),
             panels=(_pair_chart(state, before),),
-            question=question if pair.any() else None,
+            question=question,
         )
 
     def product(self) -> Frame:
         of_x, of_y = (each[self.schedule].rounds[-1].matrix for each in self.ladders)
         (x, y), matrix = self.vectors, of_y.T @ of_x
         ratio = figure(float(np.linalg.norm(x) / np.linalg.norm(y)))
+        lengths = [figure(float(np.linalg.norm(vector))) for vector in (x, y)]
         product = Bracketed(matrix, "M", Role.ACTIVE, written=_short)
         turned, given, aimed = (
             Bracketed(vector, name, written=_writer(vector))
@@ -187,5 +186,7 @@ class Ladders:
             code=CODE,
             line=3,
             board=(diagram("M turns X towards Y", marks, LEAST_ROOM),),
-            question=WHICH_PRODUCT,
+            question=which_number(
+                "X has length {} and Y has length {}. What is the length of M·X?".format(*lengths), *lengths, "1"
+            ),
         )
