@@ -68,7 +68,7 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
         else:
             line = 4 if ballot.code == TOO_FAR else 5 if len(ballot.leaders) > 1 else 6
             caption, marks, question = ballot.verdict, ballot.marks(k), ballot.question()
-        tables = (ballot.table(voters, ranking),) if step else ()
+        tables, is_counting = (ballot.table(voters, ranking),) if step else (), 0 < step <= k + 1
         return Frame(
             caption,
             code=tuple(text.format(vote=VOTES[power]) for text in CODE),
@@ -77,8 +77,8 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
             marks=marks + ballot.limit_marks(),
             backdrop=sketch.backdrop(self.record),
             panels=tables,
-            spoilers=spoilers + tables,
-            stand_ins=(ballot.so_far(max(voters, 1)),) if step else (),
+            spoilers=spoilers + tables if is_counting else (),
+            stand_ins=(ballot.so_far(max(voters, 1)),) if is_counting else (),
             question=question,
             close_up=ballot.close_up if step else None,
         )

@@ -1,0 +1,147 @@
+"""The worksheet's pages, as a PDF or as a preview of the first."""
+
+from functools import partial
+from io import BytesIO
+from itertools import groupby
+from pathlib import Path
+
+from matplotlib.backends.backend_pdf import PdfPages
+
+from algorithms.narration.frame import Frame, Table
+from algorithms.work import Progress, Work, quietly
+
+from ...document.atomic import replacing
+from ...document.outcome import Outcome, pipeline_title
+from ..artists import Pen
+from ..fonts import find_fonts_for, missing_font_note
+from ..options import Style
+from ..panels import SMALL
+from ..pdf_fonts import embeddable_fonts
+from ..theme import GREYSCALE, PRINT
+from ..typesetting import print_style
+from .choosing import chosen_steps
+from .pages import Pages
+from .picture import Picture, list_the_points
+
+TEXT_POINTS, INDENT, ANSWER_LINE = 10, 24, 190
+ROOM_TO_WORK = 3.2
+"""Ems."""
+MOST_WORKED_ROWS, PREVIEW_DPI = 16, 110
+
+
+class Worksheet:
+    def __init__(self, outcome: Outcome, style: Style) -> None:
+        self.outcome, self.document, self.timeline = outcome, outcome.document, outcome.run.timeline
+        self.view = self.document.views.get(self.document.mode)
+        self.subject = self.view.title if self.view else pipeline_title(self.document.pipeline)
+        self.pen = Pen(GREYSCALE if style.colours == "greyscale" else PRINT, TEXT_POINTS / 14, self.document.styles)
+        self.missing: set[str] = set()
+
+    def write(self, path: Path) -> Work[list[str]]:
+        """Nothing is written unless all of it is. Returns notes for the user."""
+        pages = yield from self._pages()
+        with replacing(path) as draft, embeddable_fonts() as replace_fonts:
+            pdf = PdfPages(draft, metadata={"CreationDate": None, "Creator": "Boundary Lab", "Title": self.subject})
+            try:
+                for done, figure in enumerate(pages.figures):
+                    yield Progress(0.5 + done / len(pages.figures) / 2)
+                    with print_style(self.missing):
+                        replace_fonts(figure)
+                        pdf.savefig(figure)
+            finally:
+                with print_style():  # fonts are embedded on closing
+                    pdf.close()
+        return self._notes
+
+    def picture(self) -> Work[tuple[bytes, list[str]]]:
+        """The first page as a PNG, with any notes."""
+        pages, file = (yield from self._pages()), BytesIO()
+        with print_style(self.missing):
+            pages.figures[0].savefig(file, format="png", dpi=PREVIEW_DPI)
+        return file.getvalue(), self._notes
+
+    @property
+    def _notes(self) -> list[str]:
+        return [missing_font_note(self.missing)] if self.missing else []
+
+    def _pages(self) -> Work[Pages]:
+        frames, data = (yield from chosen_steps(self.outcome)), self.document.data
+        ending = yield from quietly(self.timeline.full_frame(self.timeline.last, charts=False), Progress(0.5))
+        picture = None if self.view else Picture(self.document)
+        regions = (yield from quietly(picture.regions(self.pen, ending), Progress(0.5))) if picture else []
+        find_fonts_for("".join([*data.classes, *data.features, *(frame.caption for frame in frames.values())]))
+        with print_style(self.missing):
+            pages = Pages(self.pen)
+            self._head(pages)
+            if picture:
+                picture.draw(pages, Frame(""), [])
+                list_the_points(pages, self.document)
+            self._questions(pages, frames)
+            asking = len(pages.figures)
+
+            pages.turn_over()
+            pages.text("Worked answers", size=1.6, bold=True)
+            for number, frame in enumerate(frames.values(), start=1):
+                pages.together(partial(_answer, pages, number, frame))
+            if picture:
+                pages.gap(1)
+                heading, caption = partial(pages.text, "The result", bold=True), partial(pages.text, ending.caption)
+                pages.together(heading, caption, partial(picture.draw, pages, ending, regions))
+            answering = len(pages.figures) - asking
+            pages.number_them([f"Questions: {self.subject}"] * asking + [f"Answers: {self.subject}"] * answering)
+        return pages
+
+    def _head(self, pages: Pages) -> None:
+        pages.text("Worksheet", size=1.6, bold=True)
+        pages.text(self.subject)
+        pages.gap(0.6)
+        pages.text("Name")
+        pages.rule(3.5 * pages.em, ANSWER_LINE)
+
+    def _questions(self, pages: Pages, frames: dict[int, Frame]) -> None:
+        """Under the pseudocode that they are about."""
+        numbered = enumerate(frames.items(), start=1)
+        for (stage, code), group in groupby(
+            numbered, lambda each: (self.timeline.stage_at(each[1][0]), each[1][1].code)
+        ):
+            first, *others = (partial(_question, pages, number, frame) for number, (_, frame) in group)
+            pages.together(partial(_method, pages, stage, () if self.view else code), first)
+            for question in others:
+                pages.together(question)
+
+
+def _method(pages: Pages, title: str, code: tuple[str, ...]) -> None:
+    pages.gap(0.5)
+    pages.text(title, size=1.15, bold=True)
+    for line in code:
+        pages.text(line.lstrip(), INDENT + 4 * (len(line) - len(line.lstrip())), SMALL)
+    pages.gap(0.8)
+
+
+def _question(pages: Pages, number: int, frame: Frame) -> None:
+    question = frame.question
+    assert question is not None
+    pages.text(question.on_paper or question.text, INDENT, number=f"{number}.")
+    if question.on_paper:
+        pages.gap(ROOM_TO_WORK)
+        pages.text("Answer", INDENT)
+        pages.rule(INDENT + 4.2 * pages.em, ANSWER_LINE)
+    else:
+        pages.gap(0.3)
+        for table in question.givens:
+            pages.tables(table, indent=INDENT)
+        pages.text("     ".join(f"☐ {choice}".replace(" ", "\u00a0") for choice in question.choices), INDENT)
+        pages.gap(ROOM_TO_WORK - 0.3)
+    pages.gap(0.9)
+
+
+def _answer(pages: Pages, number: int, frame: Frame) -> None:
+    assert frame.question is not None
+    pages.gap(0.8)
+    pages.text(frame.question.choices[frame.question.answer], INDENT, bold=True, number=f"{number}.")
+    pages.text(f"{frame.question.working} {frame.caption}".strip(), INDENT)
+    for panel in frame.panels:
+        is_its_own = not any(panel is spoiler for spoiler in frame.spoilers)  # the others come again, complete
+        if isinstance(panel, Table) and is_its_own and 1 < len(panel.rows) <= MOST_WORKED_ROWS:
+            pages.gap(0.3)
+            pages.tables(panel, indent=INDENT)

@@ -1,0 +1,85 @@
+"""The worksheet, read back as text."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import pytest
+from pypdf import PdfReader
+
+from algorithms.errors import InputError
+from algorithms.work import drain
+from gui.document.model import Document
+from gui.document.outcome import work_out
+from gui.document.sources import sample_data
+from gui.figures.options import Style
+from gui.figures.worksheet.choosing import MOST_QUESTIONS, chosen_steps
+from gui.figures.worksheet.picture import coordinates
+from gui.figures.worksheet.writing import Worksheet
+from tests.gui.conftest import document_of
+from tests.gui.test_questions import PIPELINES, VIEW_SETTINGS, document_for
+
+POINTS = [(4, 0), (0, 3), (1, 0), (-2, 0), (5, 5), (-4, -4)]
+
+
+def write(document, path):
+    return drain(Worksheet(drain(work_out(document)), Style()).write(path))
+
+
+def test_the_questions_come_first_and_the_answers_on_their_own_page(tmp_path):
+    labels = ["$a$", "<b>", "$a$", "<b>", "$a$", "$a$"]
+    assert not write(document_of(POINTS, labels, "knn:k=3").with_query((0, 0)), tmp_path / "sheet.pdf")
+    pages = PdfReader(tmp_path / "sheet.pdf").pages
+    assert {(round(page.mediabox.width), round(page.mediabox.height)) for page in pages} == {(595, 842)}
+    texts = [re.sub(" +", " ", page.extract_text()) for page in pages]
+    first = next(at for at, text in enumerate(texts) if "Worked answers" in text)
+    questions, answers = "\n".join(texts[:first]), "\n".join(texts[first:])
+    assert "Which" not in answers
+    for row, (x, y) in enumerate(POINTS):
+        assert f"{row} {x} {y} {labels[row]}" in questions.replace("−", "-")
+    assert "Which point is the 2nd nearest to q?" in questions and questions.count("Answer\n") == 4
+    assert not re.search(r"point \d", questions)
+    assert re.findall(r"^point (\d) \(“(.*)”\)", answers, re.MULTILINE) == [("2", "$a$"), ("3", "<b>"), ("1", "<b>")]
+    assert "3 away" in answers and "The votes are 2 for" in answers
+
+
+@pytest.mark.parametrize("spec", PIPELINES + VIEW_SETTINGS)
+def test_every_method_has_a_few_questions_and_none_names_the_point_or_cut_of_the_last(spec):
+    frames = drain(chosen_steps(drain(work_out(document_for(spec)))))
+    assert 0 < len(frames) <= MOST_QUESTIONS and list(frames) == sorted(frames)
+    questions = [frame.question for frame in frames.values()]
+    for earlier, later in pairwise(questions):
+        answer = earlier.choices[earlier.answer]
+        if answer.startswith("point") and later.choices[0].startswith("point") and not later.on_paper:
+            assert answer not in later.choices or "exact" in spec
+        if "≤" in answer and "cuts across" in earlier.text and "best cuts" in later.text:
+            assert later.on_paper
+
+
+def test_a_long_timeline_is_sampled_with_both_answers():
+    outcome = drain(work_out(document_for("annealed-tree")))
+    questions = [frame.question for frame in drain(chosen_steps(outcome)).values()]
+    assert outcome.run.timeline.last > 500 and len(questions) == MOST_QUESTIONS
+    assert {each.answer for each in questions if "rises" in each.text} == {0, 1}
+
+
+def test_standardised_points_come_with_their_z_scores():
+    document = replace(document_of([(0, 10), (2, 30)], "AB", "knn").with_query((3, 20)), standardise=True)
+    table = coordinates(document)
+    assert table.header == ("Point", "x", "y", "z(x)", "z(y)", "Class")
+    assert table.rows[0] == ("0", "0", "10", "−1", "−1", "A") and table.rows[2] == ("q", "3", "20", "2", "0", "?")
+
+
+@pytest.mark.parametrize(
+    ("document", "advice"),
+    [
+        (Document.of(sample_data("blobs:size=41")), "41 points are too many.*Snap to the Grid"),
+        (document_for("knn", features=6), "6 features are too many"),
+        (document_for("knn").with_query(None), "place a query"),
+        (replace(document_for("knn"), mode="evaluate"), "no questions"),
+    ],
+)
+def test_what_cannot_be_worked_by_hand_is_refused_with_advice(document, advice, tmp_path):
+    with pytest.raises(InputError, match=advice):
+        write(document, tmp_path / "sheet.pdf")
+    assert not list(tmp_path.iterdir())
