@@ -3,6 +3,7 @@
 import os
 import random
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,45 +16,50 @@ from algorithms import Knn
 from algorithms.data.samples import SAMPLES
 from algorithms.geometry import Grid
 from algorithms.work import drain
-from gui.desktop.canvas.tools import TOOLS
+from gui.desktop.dialogs.file_chooser import Button
+from gui.desktop.teaching.editor import TextBox
 from gui.document import practice
 from gui.document.outcome import work_out
 from gui.document.sources import sample_data
 from tests.gui.conftest import LEFT
+from tests.gui.work_watch import WorkWatch
 
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", "400"))
 SEED = int(os.environ.get("RANDOM_SEED", "0"))
-COMMANDS = [
-    *TOOLS, "add", "fit", "zoom-in", "zoom-out", "pan-left", "standardise", "numbers", "add-class", "remove-class",
-    "class-1", "class-2", "class-3", "no-query", "play", "play", "forward", "back", "first", "last", "key-forward",
-    "key-back", "phase-forward", "phase-back", "steps", "steps", "steps", "compare", "bayes", "rotation", "dark",
-    "evaluate", "evaluate",
-    "light", "undo", "undo", "redo", "escape", "close_up", "regions", "shares", "voronoi", "mistakes", "grid", "snap",
-    "practice", "practice-again", "answer-1", "answer-2", "answer-3", "motion",
-    "add-scene", "update-scene", "delete-scene", "scene-earlier", "scene-back", "scene-forward", "restore-scene",
-    "click-forward", "click-back", "edit-lesson",
-]  # fmt: skip
-RARE = ["clear", "new", "present", "copy", *resources.DATA, *SAMPLES, *(f"lesson-{at}" for at in range(1, 12))]
+OFTEN = ["add", "play", "steps", "steps", "evaluate", "undo", "undo"]
+RARE = ["clear", "new", "present", "copy", "paste", "paste-add", *resources.DATA, *SAMPLES]
+RARE += [f"lesson-{at + 1}" for at in range(len(resources.lessons()))]
+WITH_A_FILE = {
+    "work.boundarylab": ["save", "save-as", "open"],
+    "table.csv": ["open", "import", "test", "classify"],
+    "points.csv": ["points", "kept"],
+}
+APART = {"export", "quit", "about", "keys", "teaching-keys", *RARE, *chain(*WITH_A_FILE.values())}
+"""Every other command of the window is taken in without being named here."""
+TABLE = "x,y,label\n" + "".join(f"{at % 7},{at % 5},{'pq'[at % 3 > 0]}\n" for at in range(40))
 
 
 class Monkey:
     def __init__(self, user, answers, folder):
         self.user, self.window, self.answers, self.folder = user, user.window, answers, folder
         self.random = random.Random(SEED)
-        self.table = folder / "table.csv"
-        self.table.write_text("x,y,label\n" + "".join(f"{at % 7},{at % 5},{'pq'[at % 3 > 0]}\n" for at in range(40)))
+        names = {action.objectName() for action in self.window.actions()}
+        self.commands = sorted(names - APART) + OFTEN
 
     def act(self):
         weights = {self.command: 36, self.mouse: 30, self.parameter: 12, self.method: 10, self.seek: 6, self.rare: 3}
-        weights |= {self.undo_exactly: 2, self.file: 1, self.export: 0.4, self.resize: 0.6, self.draw_a_tree: 3}
-        weights |= {self.features: 2, self.slice_bar: 8, self.practise: 2}
+        weights |= {self.undo_exactly: 2, self.file: 2, self.export: 0.4, self.resize: 0.6, self.draw_a_tree: 3}
+        weights |= {self.features: 2, self.slice_bar: 8, self.practise: 2, self.write_a_scene: 1}
+        self.answers.button = self.random.choice([Button.Discard] * 4 + [Button.Cancel, Button.Save])
+        self.answers.path = self.folder / "work.boundarylab"
         self.random.choices(list(weights), list(weights.values()))[0]()
         QApplication.processEvents()
 
     def command(self):
-        self.window.commands[self.random.choice(COMMANDS)].trigger()
+        self.window.commands[self.random.choice(self.commands)].trigger()
 
     def rare(self):
+        QApplication.clipboard().setText(TABLE)
         self.window.commands[self.random.choice(RARE)].trigger()
 
     def mouse(self):
@@ -150,9 +156,18 @@ class Monkey:
         assert self.user.document is before and np.array_equal(before.data.points, points)
 
     def file(self):
-        self.answers.path = self.folder / "work.boundarylab"
-        action = self.random.choice(["save-as", "open", "open-table"])
-        self.window.files.open(self.table) if action == "open-table" else self.window.commands[action].trigger()
+        name = self.random.choice(list(WITH_A_FILE))
+        (self.folder / "table.csv").write_text(TABLE)
+        self.answers.path = self.folder / name
+        self.user.do(self.random.choice(WITH_A_FILE[name]))
+        for each in self.window.findChildren(QDialog):
+            each.isVisible() and self.random.choice([each.accept, each.reject])()
+
+    def write_a_scene(self):
+        self.window.scenes.edit(True)
+        self.user.settle()
+        if (box := self.window.findChild(TextBox)).isVisible():
+            box.insertPlainText(self.random.choice(["Watch ", "$x_1^2$", "$", "<b>", "\n\n"]))
 
     def export(self):
         self.user.do("export")
@@ -201,14 +216,16 @@ def resident_megabytes():
     return int(status.read_text().split()[1]) // 256 if status.exists() else None
 
 
-def test_random_use(user, answers, tmp_path):
-    monkey = Monkey(user, answers, tmp_path)
+def test_random_use(user, answers, tmp_path, monkeypatch):
+    monkey, watch = Monkey(user, answers, tmp_path), WorkWatch(user.session, answers, monkeypatch)
     for done in range(1, ACTIONS + 1):
         monkey.act()
-        assert not user.faults
+        assert not user.faults and not watch.losses
         if done % 25 == 0:
             monkey.check_the_picture()
         if done % 1000 == 0:
             print(f"{done:,} actions, {resident_megabytes()} MB", flush=True)
+    assert watch.checks
+    answers.button = Button.Discard
     user.session.edit("slow", lambda old: old.with_mode("steps").with_pipeline(("annealed-tree:trees=500",)))
     assert user.window.close()
