@@ -122,6 +122,8 @@ def lettering(
     rows = np.array(numbered, int)
     if covered is not None:
         rows = rows[~inside(to_pixels(scene.points[rows], extent, size), tuple(covered.T.ravel()))]
+    written = {(label.text, *label.centre) for label in labels}
+    rows = rows[[(str(row), *scene.points[row]) not in written for row in rows]]
     labels += [Label(str(row), scene.points[row], NUMBER_SIZE, Role.PLAIN, False) for row in rows]
     if not labels:
         return []

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 
 from tests.gui.conftest import LEFT, document_of
 
@@ -171,3 +171,24 @@ def test_snapped_clicks_give_whole_numbers_to_work_with(start):
     user.type("q")
     user.click((0.9, 2.3))
     assert np.array_equal(user.document.data.points[-1], (2, -2)) and user.document.query == (1, 2)
+
+
+def test_a_note_on_how_the_run_ended_waits_for_the_ending(student):
+    student.use("edit-multiedit")
+    hint = student.workspace.notices.hint
+    assert student.session.outcome.run.notes and not hint.isVisible()
+    finish(student)
+    assert hint.isVisible()
+
+
+def test_a_choice_is_numbered_once_and_can_be_clicked_in_the_close_up(start):
+    crowd = [(0.1 * x, 0.1 * y) for x, y in POINTS]
+    user = start(document_of([*crowd, (-9, -9), (9, 9)], "ABABAAAB", "knn").with_query((0, 0)))
+    user.type("pl")
+    to_a_question(user)
+    user.plane_pixels()
+    texts = [label.text for label in user.plane.close_up.layers.labels]
+    assert "2" in texts and len(texts) == len(set(texts))
+    pixel = QPointF(*user.plane.close_up.lens.to_pixels(np.array(crowd[2]))).toPoint()
+    user.qtbot.mouseClick(user.plane.viewport(), LEFT, pos=pixel)
+    assert tally(user) == "1 right, 0 wrong"

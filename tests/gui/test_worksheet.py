@@ -57,7 +57,7 @@ def test_every_method_has_a_few_questions_and_none_names_the_point_or_cut_of_the
 
 
 def test_a_long_timeline_is_sampled_with_both_answers():
-    outcome = drain(work_out(document_for("annealed-tree")))
+    outcome = drain(work_out(document_for("annealed-tree:start_temperature=0.3")))
     questions = [frame.question for frame in drain(chosen_steps(outcome)).values()]
     assert outcome.run.timeline.last > 500 and len(questions) == MOST_QUESTIONS
     assert {each.answer for each in questions if "rises" in each.text} == {0, 1}

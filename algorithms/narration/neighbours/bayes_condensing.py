@@ -91,7 +91,7 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
         title = "The probes in its cell" if len(inside) == len(rows) else f"The {len(rows)} probes most at risk"
         table = Table(title, ("Probe", f"P({names[labels[point]]})", "Next class", "Its P"), rows)
         text = f"The cell of {self.sketch.named(point)} holds {counted(len(inside), 'probe')}."
-        text += " Without it, each would go to the class of the next nearest point." * bool(rows)
+        text += " Without the point, a probe takes the class of its next nearest point." * bool(rows)
         question = yes_or_no(f"{text} Is the point deleted?", is_deleted, tuple(marks))
         return replace(question, givens=(table,) * bool(rows))
 

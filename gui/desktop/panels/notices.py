@@ -26,6 +26,7 @@ class Notices:
         self.hint.setParent(over)
         self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.message: Message | None = None
+        self._hides_notes = False
         self.box, self.text = QFrame(over), label(wrap=True)
         self.box.setObjectName("message")
         self.offer = text_button("Accept", "", self._accept)
@@ -43,11 +44,17 @@ class Notices:
         session.outcome_changed.connect(self._show_hints)
         session.withdrawn.connect(self.withdraw)
 
+    def hide_notes(self, are_hidden: bool) -> None:
+        """A run's notes may say how it ended."""
+        if are_hidden != self._hides_notes:
+            self._hides_notes = are_hidden
+            self._show_hints()
+
     def _show_hints(self) -> None:
         outcome = self.session.outcome
         hints: dict[str, list[str]] = {}
         for number, run in enumerate(outcome.runs, start=1):
-            for hint in filter(None, (run.refusal, *run.notes)):
+            for hint in filter(None, (run.refusal, *(() if self._hides_notes else run.notes))):
                 hints.setdefault(hint[0].upper() + hint[1:].removesuffix(".") + ".", []).append(str(number))
         text = " ".join(
             hint if len(runs) >= len(outcome.runs) else f"In {listed(runs)}: {hint}" for hint, runs in hints.items()

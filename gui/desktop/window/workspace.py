@@ -247,6 +247,7 @@ class Workspace(QWidget):
         self._light("", ())
         self._show_headings()
         self._show_legend()
+        self.notices.hide_notes(self.player.hides_the_ending)
         self.notices.keep_below(2 * self.panes[0].title.height() if len(scenes) > 1 else 0)
 
     def _swap(self) -> None:
