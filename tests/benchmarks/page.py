@@ -29,8 +29,8 @@ def _as_svgs(chapters, folder):
 
 def _lesson(path, folder):
     document, _ = storage.load(path.read_bytes())
-    ours, (chapters, size) = best(lambda: _as_page(document, folder), 2, 10)
-    peer, _ = best(lambda: _as_svgs(chapters, folder), 2)
+    ours, (chapters, size) = best(lambda: _as_page(document, folder), 2, 60)  # the first run may compile
+    peer, _ = best(lambda: _as_svgs(chapters, folder), 2, 20)
     steps = sum(len(chapter.steps) for chapter in chapters)
     race(f"{document.lesson.title}: {steps} steps, {size / 1e6:.2f} MB", ours, peer, within=1)
 
