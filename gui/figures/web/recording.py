@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from algorithms.narration.frame import Frame, Question
+from algorithms.narration.frame import Backdrop, Frame, Question
 from algorithms.work import Progress, Work, quietly
 
 from ...document import practice
@@ -36,7 +36,8 @@ def _pieces(slots: Slots) -> Iterator[str]:
 
 
 def _is_unchanged(frame: Frame, original: Frame) -> bool:
-    return all(getattr(frame, part) == getattr(original, part) for part in ("caption", "marks", "panels", "backdrop"))
+    pairs = zip(vars(frame).values(), vars(original).values(), strict=True)
+    return all(new is old or (isinstance(new, str | tuple | Backdrop) and new == old) for new, old in pairs)
 
 
 class Recorder:
