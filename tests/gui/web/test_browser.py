@@ -13,6 +13,7 @@ import algorithms
 from algorithms.pipeline import as_pipeline
 from algorithms.work import drain
 from gui.document.lessons import lesson_of, scene_of
+from gui.document.practice import unspoilt
 from gui.figures.theme import DARK, LIGHT
 from tests.gui.conftest import document_of
 from tests.gui.test_lesson_model import three_scenes
@@ -125,7 +126,8 @@ def test_practice_asks_first_hides_the_ending_and_keeps_a_tally(visit):
             click(page, "Skip" if number == 1 else question.choices[question.answer])
         expect(page.locator("#verdict")).to_contain_text(("Wrong", "Skipped", "Right")[min(number, 2)])
         expect(page.locator("#verdict")).to_contain_text(question.choices[question.answer])
-        expect(page.locator("#caption")).to_have_text(timeline.frame(step).caption)
+        expect(page.locator("#caption")).to_have_text(unspoilt(timeline.frame(step), VOTE).caption)
+        assert "so far" not in page.locator("#caption").text_content()
     expect(page.locator("#tally")).to_have_text(f"{len(questions) - 2} right, 1 wrong, 1 skipped")
     page.keyboard.press("End")
     expect(regions).to_have_count(1)
