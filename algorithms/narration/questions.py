@@ -27,7 +27,7 @@ def ordinal(number: int) -> str:
 
 def route(goes_right: Iterable[bool]) -> str:
     """A node by the way to it, which says nothing of what is there."""
-    return " → ".join(["the root", *("right" if is_right else "left" for is_right in goes_right)])
+    return " → ".join(["root", *("right" if is_right else "left" for is_right in goes_right)])
 
 
 def yes_or_no(text: str, is_yes: bool, marks: tuple[Mark, ...] = ()) -> Question:

@@ -121,3 +121,14 @@ def test_a_line_does_not_flip_on_its_way_and_groups_stay_still():
     after = frame([(10, 2), (0, 4)], [[(0, 0), (3, 1)], [(0, 0), (2, 5)]])
     line, group = between(before, after, 0.5, np.empty((0, 2))).marks
     assert line.xy.tolist() == [[[10, 1], [0, 2]]] and group is after.marks[1]
+
+
+def test_a_tried_line_sets_out_from_the_line_before_the_move(start, clock):
+    user = start(document_of(POINTS, "ABABAA", "annealed-tree:moves=5,chains=1"))
+    frames = {step: user.player.timeline.frame(step) for step in range(8)}
+    user.player.go(next(step for step, frame in frames.items() if frame.caption.startswith("Move 1 ")) - 1)
+    user.key(Key.Key_Right)
+    lines = {mark.name: mark.xy for mark in painted(user).marks}
+    (tried,) = (mark for mark in user.player.frame.marks if getattr(mark, "nudged_from", None) is not None)
+    assert np.allclose(np.sort(lines[tried.name], axis=1), np.sort(lines["before the move"], axis=1))
+    assert not np.allclose(lines[tried.name], tried.xy)

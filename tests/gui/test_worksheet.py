@@ -59,7 +59,7 @@ def test_every_method_has_a_few_questions_and_none_names_the_point_or_cut_of_the
 def test_a_long_timeline_is_sampled_with_both_answers():
     outcome = drain(work_out(document_for("annealed-tree:start_temperature=0.3")))
     questions = [frame.question for frame in drain(chosen_steps(outcome)).values()]
-    assert outcome.run.timeline.last > 500 and len(questions) == MOST_QUESTIONS
+    assert outcome.run.timeline.last > 500 and 6 <= len(questions) <= MOST_QUESTIONS
     assert {each.answer for each in questions if "rises" in each.text} == {0, 1}
 
 
@@ -83,3 +83,11 @@ def test_what_cannot_be_worked_by_hand_is_refused_with_advice(document, advice, 
     with pytest.raises(InputError, match=advice):
         write(document, tmp_path / "sheet.pdf")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_later_stage_is_given_its_points_on_a_new_page(tmp_path):
+    line = [(x, 0) for x in (0, 1, 2.5, 3, 5, 6)]
+    write(document_of(line, "AAABBB", "edit-tomek", "knn").with_query((2.6, 0)), tmp_path / "sheet.pdf")
+    texts = [page.extract_text() for page in PdfReader(tmp_path / "sheet.pdf").pages]
+    (page,) = (text for text in texts if "the points that are left: 0, 1, 4 and 5." in text)
+    assert "marked for deletion" not in page and "nearest to q" in page

@@ -230,6 +230,7 @@ class BranchAndBoundNarrator(VoteNarrator[ClusterSearch]):
                 self._means(replay, parts[order], [distances[at] for at in order]),
             )
             question = Question(text, names, int(order.argmin()), marks=offered, givens=(given,), places=means[order])
+            question = replace(question, on_paper=None) if node else question  # it names the part visited before
         caption = f"Cluster {node} has {len(parts)} parts. Their means are {each} from q. Visit them in that order."
         return 3, caption, marks, question
 

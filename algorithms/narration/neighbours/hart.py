@@ -55,7 +55,7 @@ class HartNarrator(ReducerNarrator[Condensed]):
             which_point(sketch, text, options, point, (numbers(sketch, near),)),
             givens=(choices, stored),
             close_up=close_up(sketch.at(options), sketch.at(near)),
-            on_paper=f"Point {training.rows[0]} is stored first. Which point is stored {ordinal(len(store) + 1)}?",
+            on_paper=f"Which is the {ordinal(len(store) + 1)} point to be stored? The scans go in order of row.",
         )
 
     def _step(self, number: int, size: int, step: int) -> Frame:

@@ -128,7 +128,7 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
             which_point(self.sketch, text + ties, options, self.record.nodes.point[node], marks),
             focus=training.mask(members),
             givens=(table,),
-            on_paper=f"Which point goes at {self._way_to(node)}? That node is cut by {name}.{ties}",
+            on_paper=f"Which point goes at the node “{self._way_to(node)}”, which is cut by {name}?{ties}",
         )
 
     def _building(self, node: int) -> Frame:
@@ -236,7 +236,8 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
         question = yes_or_no(
             f"{line} is {away} from q, and the bound B = {bound}. Is its other side searched?", is_open, tuple(marks)
         )
-        on_paper = f"Going back up, the search reaches {self._way_to(node)}. Is the other side of its line searched?"
+        tested = ordinal(len(replay.so_far(event, OPEN, PRUNE)))
+        on_paper = f"Going back up, take the {tested} line that has points on its other side. Is that side searched?"
         question = replace(question, on_paper=on_paper)
         caption = f"{line} is {away} from q, and {away} {'≤' if is_open else '>'} B = {bound}. {outcome}."
         return 4 if is_open else 3, caption, marks, question

@@ -155,6 +155,7 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
                     ("Accepted", "Rejected"),
                     int(not taken),
                     givens=(self._coefficients(replay, move),),
+                    on_paper=None if abs(replay.energies[move] - replay.energies[held]) <= EQUAL else "",
                 ),
                 self._line(node, replay.lines[earlier_best], Role.BEST, "best so far"),
                 before,

@@ -136,7 +136,7 @@ class Working:
 
     def what_score(self, name: str, left: Array, right: Array) -> Question | None:
         both = left + right
-        if not (left.any() and right.any() and (table := self.sides_table(both, [(name, left)], "Split"))):
+        if not (left.any() and right.any() and (table := self.sides_table(both, [("Points", left)], ""))):
             return None
         energy = self.energy(left, right)
         slips = self.impurity(both), (self.impurity(left) + self.impurity(right)) / 2, self.gain(both, energy)

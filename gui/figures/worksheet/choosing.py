@@ -17,7 +17,7 @@ from ...document.model import Document
 from ...document.outcome import Outcome
 from ...document.practice import can_practise
 
-MOST_POINTS, MOST_FEATURES, MOST_QUESTIONS = 40, 4, 12
+MOST_POINTS, MOST_FEATURES, MOST_QUESTIONS, MOST_ALIKE = 40, 4, 12, 5
 STEPS_READ = 150
 """Of a long timeline: so many from its start, and as many again spread over it."""
 Item = TypeVar("Item")
@@ -81,6 +81,7 @@ def chosen_steps(outcome: Outcome) -> Work[dict[int, Frame]]:
         is_lacking = outcome.document.query is None and outcome.document.mode not in outcome.document.views
         advice = "place a query (with the Query tool, or --query)" if is_lacking else "try other points or settings"
         raise InputError(f"these steps have no decision to ask about; {advice}")
-    shares = Counter(_in_turn([kind] * len(frames) for kind, frames in kinds.items())[:MOST_QUESTIONS])
+    turns = _in_turn([kind] * min(len(frames), MOST_ALIKE) for kind, frames in kinds.items())
+    shares = Counter(turns[:MOST_QUESTIONS])
     chosen = {step: kinds[kind][step] for kind, count in shares.items() for step in _some_of(kinds[kind], count)}
     return dict(sorted(chosen.items()))

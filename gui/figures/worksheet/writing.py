@@ -2,12 +2,13 @@
 
 from functools import partial
 from io import BytesIO
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from matplotlib.backends.backend_pdf import PdfPages
 
 from algorithms.narration.frame import Frame, Table
+from algorithms.words import listed
 from algorithms.work import Progress, Work, quietly
 
 from ...document.atomic import replacing
@@ -99,23 +100,36 @@ class Worksheet:
         pages.rule(3.5 * pages.em, ANSWER_LINE)
 
     def _questions(self, pages: Pages, frames: dict[int, Frame]) -> None:
-        """Under the pseudocode that they are about."""
-        numbered = enumerate(frames.items(), start=1)
-        for (stage, code), group in groupby(
-            numbered, lambda each: (self.timeline.stage_at(each[1][0]), each[1][1].code)
-        ):
-            first, *others = (partial(_question, pages, number, frame) for number, (_, frame) in group)
-            pages.together(partial(_method, pages, stage, () if self.view else code), first)
-            for question in others:
-                pages.together(question)
+        """Stage by stage, under the pseudocode that they are about."""
+        numbers = {step: number for number, step in enumerate(frames, start=1)}
+        for (start, title), (end, _) in pairwise([*self.timeline.stages, (self.timeline.last + 1, "")]):
+            steps = [step for step in frames if start <= step < end]
+            survivors = self._survivors_before(start) if steps else ""
+            if survivors and numbers[steps[0]] > 1:  # they answer the questions so far
+                pages.turn_over()
+            for part, (code, group) in enumerate(groupby(steps, lambda step: frames[step].code)):
+                heading, note = (f"{title}, continued", "") if part else (title, survivors)
+                first, *others = (partial(_question, pages, numbers[step], frames[step]) for step in group)
+                pages.together(partial(_method, pages, heading, note, () if self.view else code), first)
+                for question in others:
+                    pages.together(question)
+
+    def _survivors_before(self, step: int) -> str:
+        alive = self.timeline.frame(step - 1).alive if step and not self.view else None
+        if alive is None or alive.all():
+            return ""
+        return f"Use only the points that are left: {listed(map(str, alive.nonzero()[0]), len(alive))}."
 
 
-def _method(pages: Pages, title: str, code: tuple[str, ...]) -> None:
+def _method(pages: Pages, title: str, note: str, code: tuple[str, ...]) -> None:
     pages.gap(0.5)
     pages.text(title, size=1.15, bold=True)
     for line in code:
         pages.text(line.lstrip(), INDENT + 4 * (len(line) - len(line.lstrip())), SMALL)
     pages.gap(0.8)
+    if note:
+        pages.text(note)
+        pages.gap(0.8)
 
 
 def _question(pages: Pages, number: int, frame: Frame) -> None:
