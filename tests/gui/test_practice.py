@@ -143,6 +143,8 @@ def test_compare_keeps_its_verdicts_and_the_other_regions_back(student):
     student.do("compare")
     panes = student.workspace.panes
     assert not any("wrong" in pane.verdict.text or pane.plane.picture for pane in panes)
+    to_a_question(student)
+    assert student.workspace.side.isVisible()
     finish(student)
     assert all("wrong" in pane.verdict.text and pane.plane.picture for pane in panes)
 

@@ -37,11 +37,11 @@ def _keys(actions: Actions, playback: list[QAction]) -> str:
 
     rows = [(key(tool), f"{tool.capitalize()}: {tip}") for tool, tip in TOOLS.items()]
     rows += [
-        ("1–9, N", "Choose a class, or add one"),
+        ("1–9, N", "Choose a class, or add one. In Practice, 1–9 answer a question"),
         ("Wheel, pinch, + −", "Zoom"),
         (f"Right drag, {key('pan-left').removesuffix(native('Left'))}arrows", "Pan"),
     ]
-    shown = [*playback, *(actions[name] for name in ("fit", "numbers", "standardise", "present"))]
+    shown = [*playback, *(actions[name] for name in ("fit", "numbers", "standardise", "present", "practice"))]
     rows += [(native(action.shortcut()), action.iconText()) for action in shown]
     rows += [
         (", ".join(map(key, switches)), ", ".join(actions[name].iconText() for name in switches))

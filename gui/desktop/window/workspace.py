@@ -242,8 +242,9 @@ class Workspace(QWidget):
                 pane.plane.show_scene(scenes[number], styles, is_worked_out=True)
         self.board.show_panels(frame.board, styles)
         self.dragger.watch()
-        self.side.setVisible(is_alone)
-        self.side.show_frame(frame if is_alone else Frame(""), styles, self.plane.parent() is self.side.dock)
+        has_side = is_alone or self.player.is_practising  # a question's numbers are there
+        self.side.setVisible(has_side)
+        self.side.show_frame(frame if has_side else Frame(""), styles, self.plane.parent() is self.side.dock)
         self._light("", ())
         self._show_headings()
         self._show_legend()
