@@ -189,7 +189,7 @@ def leaf(sheet):
     _, depth, size, largest = sheet.numbers[:4]
     is_deep = "limit" in sheet.text and depth == sheet.after("limit")
     is_small = "at least" in sheet.text and size < 2 * sheet.after("at least")
-    return "It is a leaf" if size == largest or is_deep or is_small else "It is split"
+    return "It is a leaf" if size == largest or is_deep or is_small or "one place" in sheet.text else "It is split"
 
 
 @answers("has the lowest")

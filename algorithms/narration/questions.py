@@ -62,12 +62,12 @@ def which_point(sketch: Sketch, text: str, options: Array, right: int, marks: tu
 def to_measure(sketch: Sketch, title: str, positions: Array, origins: dict[str, Array], metric: float = 2.0) -> Table:
     """Points in order of row, with their coordinates; or else with their distances from origins in method's units."""
     training, positions = sketch.training, np.unique(positions)
-    if len(sketch.features) <= MOST_COORDINATES:
+    if len(sketch.features) <= MOST_COORDINATES and not training.units.is_standardised:  # rounding would break ties
         header, cells = sketch.features, [sketch.coordinates(point) for point in training.given[positions]]
     else:
         distances = (np.linalg.norm(training.points[positions] - each, metric, axis=1) for each in origins.values())
         header = tuple(f"d to {name}" for name in origins)
-        columns = [figures_apart(*sketch.length(each)) for each in distances]
+        columns = [figures_apart(*(float(f"{d:.12g}") for d in sketch.length(each))) for each in distances]
         cells = [[column[at] for column in columns] for at in range(len(positions))]
     rows = tuple(
         (str(training.rows[position]), *own, training.data.classes[training.labels[position]])

@@ -83,6 +83,17 @@ def test_a_student_can_work_out_every_answer(spec, features):
         assert solve(frame, document)[0] == question.choices[question.answer], (frame.caption, question.givens)
 
 
+@pytest.mark.parametrize("spec", ["axis-tree", "condense-voronoi", "edit-wilson", "edit-tomek", "knn:k=5"])
+def test_copies_and_ties_among_z_scores_can_be_worked_out_too(spec):
+    rng = np.random.default_rng(5)
+    data = Dataset(rng.normal(0, 3, (30, 2)).round() + 0.0, rng.integers(0, 3, 30), ("A", "B", "C"), ("x", "y"))
+    document = Document.of(data, standardise=True).with_pipeline([spec]).with_query((0, 0))
+    timeline = drain(work_out(document)).run.timeline
+    for before, frame in pairwise(map(timeline.frame, range(timeline.last + 1))):
+        if question := frame.question:
+            assert solve(practice.asking(before, frame, document), document)[0] == question.choices[question.answer]
+
+
 @pytest.mark.parametrize(("spec", "features"), CASES)
 def test_nothing_shown_gives_an_answer_away(spec, features):
     document, frames, asked = walk(spec, features)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -47,16 +48,24 @@ class VoronoiNarrator(ReducerNarrator[Graph]):
             rows.append((str(training.rows[point]), training.data.classes[training.labels[point]], classes))
         return (Table("In the graph", ("Point", "Class", "Joined to"), tuple(rows)),) * bool(rows)
 
-    def _is_it_kept(self, edges: Array, graph: Mark) -> Question:
-        sketch, point = self.sketch, len(self.training) // 2
+    @cached_property
+    def _alone(self) -> Array:
+        """The points that have no copy. Which of several copies stays cannot be read from the graph."""
+        _, firsts, copies = np.unique(self.training.points, axis=0, return_index=True, return_counts=True)
+        return np.sort(firsts[copies == 1])
+
+    def _is_it_kept(self, edges: Array, graph: Mark) -> Question | None:
+        if not len(self._alone):
+            return None
+        sketch, point = self.sketch, self._alone[len(self._alone) // 2]
         ring, is_kept = rings(sketch.at(point), Role.ACTIVE, size=2.6), point in self.record.kept
         question = yes_or_no(f"Will {sketch.named(point)} be kept?", is_kept, (graph, ring))
         working = f"It has {'an' if is_kept else 'no'} edge to another class."
         return replace(question, givens=self._joined(edges, np.array([point])), working=working)
 
     def _which_is_deleted(self, edges: Array, marks: tuple[Mark, ...]) -> Question | None:
-        asked, kept = len(self.training) // 2, self.record.kept
-        deleted, kept = np.setdiff1d(np.arange(len(self.training)), [asked, *kept]), np.setdiff1d(kept, asked)
+        unasked = self._alone[np.arange(len(self._alone)) != len(self._alone) // 2]
+        deleted, kept = np.setdiff1d(unasked, self.record.kept), np.intersect1d(unasked, self.record.kept)
         if not (len(deleted) and len(kept)):
             return None
         point = deleted[len(deleted) // 2]

@@ -162,6 +162,8 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
         """On paper, the questions about a node's split would answer it."""
         rules, depth = self.rules, self.growth.depth[node]
         text = f"Node {node}, at depth {depth}, holds {self.scene.holding(node)}. What happens to it?"
+        points = self.training.points[self.growth.members(node)][:, self.share.features]
+        text += " To this tree, they are all at one place." * (len(points) > 1 and not np.ptp(points, axis=0).any())
         text += f" The depth limit is {rules.max_depth}." * (getattr(self.stage, "max_depth", None) is not None)
         text += f" A leaf needs at least {rules.min_leaf:,} points." * (rules.min_leaf > 1)
         return Question(text, ("It is a leaf", "It is split"), int(self.growth.tree.left[node] > 0), on_paper=None)
