@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import evaluation, hand, peers, scaling, trees, window
+from tests.benchmarks import evaluation, hand, page, peers, scaling, scenes, trees, window
 
 SECTIONS = {
     "maps": peers.maps,
@@ -15,6 +15,8 @@ SECTIONS = {
     "clicks": window.window,
     "drags": window.drags,
     "hand": hand.hand,
+    "scenes": scenes.scenes,
+    "page": page.page,
     "growth": scaling.growth,
     "awkward": scaling.awkward,
     "commands": scaling.commands,

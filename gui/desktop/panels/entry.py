@@ -62,6 +62,6 @@ def commit_typing(window: QWidget) -> None:
     elif isinstance(field, QLineEdit) and field.isModified():
         field.editingFinished.emit()
     for view in window.findChildren(QAbstractItemView):
-        if field and field.parent() is view.viewport():
+        if field and not field.isHidden() and field.parent() is view.viewport():
             view.itemDelegate().commitData.emit(field)
             view.itemDelegate().closeEditor.emit(field)

@@ -36,7 +36,7 @@ class PointsModel(QAbstractTableModel):
 
     def refresh(self) -> None:
         document = self.session.document
-        if document.data.points.shape != self.document.data.points.shape:
+        if document.data.points.shape != self.document.data.points.shape or not len(document.data):
             self.beginResetModel()
             self.document = document
             self.endResetModel()
