@@ -9,6 +9,19 @@ from pathlib import Path
 from typing import NoReturn
 
 COMMANDS = ("run", "export")
+OVERLAYS = {
+    "regions": "colour each place by its answer",
+    "shares": "shade the regions by the leading class's share of the vote",
+    "voronoi": "draw the Voronoi cells",
+    "mistakes": "mark the points that the model gets wrong",
+    "grid": "draw a grid",
+    "close-up": "enlarge a step's action when it is too small to see",
+}
+METAVARS = {
+    "font": "NAME", "font_size": "PT", "title": "TEXT", "width_mm": "W", "height_mm": "H", "columns": "N",
+    "limits": "XMIN:XMAX,YMIN:YMAX", "headings": "'A;B;...'", "x_label": "TEXT", "y_label": "TEXT",
+    "class_colours": "COLOUR,...", "class_markers": "MARKER,...",
+}  # fmt: skip
 
 
 class Parser(argparse.ArgumentParser):
@@ -87,12 +100,12 @@ def _command_parser(command: str) -> Parser:
     add("--sheet", metavar="NAME", help="of a workbook; or the matrix of a .mat or .npz file")
     if command == "export":
         _add_export_options(parser)
+        _add_look_options(parser)
     return parser
 
 
 def _add_export_options(parser: Parser) -> None:
     from algorithms.registry import VIEWS
-    from gui.figures.options import Style
 
     add = parser.add_argument_group("what to export").add_argument
     add(
@@ -108,17 +121,27 @@ def _add_export_options(parser: Parser) -> None:
     add("--versus", action="append", metavar="'STAGE ...'", help="another pipeline to put beside the first")
     add("--disagreement", action="store_true", help="shade where the others disagree with the first")
     add("--view", metavar="NAME[:key=value,...]", help=f"one of {', '.join(VIEWS)}, in place of the pipeline's steps")
-    add("--numbered", action="store_true", help="write each point's row beside it")
-    for key, parameter in Style.parameters().items():
-        default = parameter.text(getattr(Style(), key))
-        add(
-            f"--{key.replace('_', '-')}",
-            choices=parameter.choices or None,
-            help=f"{parameter.help} Default: {default}.",
-        )
+    add("--lesson", action="store_true", help="every scene of a document's lesson, as slides in a PDF")
+    add("--worksheet", action="store_true", help="an A4 PDF of questions, with the worked answers on their own page")
     add = parser.add_mutually_exclusive_group().add_argument
     add("--step", type=int, metavar="N", help="from 0; negative counts from the end. Default: the last")
     add("--steps", metavar="A:B", help="both ends included; either may be left out")
+
+
+def _add_look_options(parser: Parser) -> None:
+    from gui.document.figure_style import PRESETS, Style
+
+    add = parser.add_argument_group("on the plane, as in the View menu").add_argument
+    add("--numbered", action="store_true", help="write each point's row beside it")
+    for name, purpose in OVERLAYS.items():
+        add(f"--{name}", action=argparse.BooleanOptionalAction, help=purpose)
+
+    add = parser.add_argument_group("the figure's style (these override a document's own)").add_argument
+    add("--preset", choices=PRESETS, help="A size, and what suits it: 160 mm, 85 mm, 175 mm, or a 16:9 page.")
+    for key, parameter in Style.parameters().items():
+        default = parameter.text(getattr(Style(), key))
+        purpose = parameter.help + f" Default: {default}." * bool(default)
+        add(f"--{key.replace('_', '-')}", choices=parameter.choices or None, metavar=METAVARS.get(key), help=purpose)
 
 
 def _carry_out(argv: list[str]) -> None:

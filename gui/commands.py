@@ -30,17 +30,20 @@ from algorithms.work import drain
 
 from .document import storage
 from .document.atomic import replacing
+from .document.figure_style import PAGES, Style
+from .document.formulas import as_plain
 from .document.model import MAX_PIPELINES, Document
-from .document.outcome import Outcome, needs_charts, work_out
+from .document.outcome import Outcome, work_out
+from .document.overlays import Overlays
 from .document.sources import Opened, about, open_file, open_sample
-from .document.viewpoint import fitted
-from .figures.options import FIGURE_FORMATS, Style
+from .document.viewpoint import Viewpoint, fitted
+from .figures.options import FIGURE_FORMATS, are_slides
 
 FORMATS = (*FIGURE_FORMATS, "csv", "boundarylab")
 
 
 def _given(arguments: Namespace, kind: Any) -> dict[str, Any]:
-    values = {each.name: getattr(arguments, each.name) for each in fields(kind)}
+    values = {each.name: getattr(arguments, each.name, None) for each in fields(kind)}
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -211,12 +214,74 @@ def _arranged(document: Document, arguments: Namespace) -> Document:
     if arguments.view:
         view = parse(arguments.view, VIEWS, "view")
         document = replace(document, mode=view.name, views=document.views | {view.name: view})
-    return replace(document, shade_disagreement=document.shade_disagreement or arguments.disagreement)
+    switches = _given(arguments, Overlays)
+    document = document.with_overlays(**({"regions": True} if switches.get("shares") else {}) | switches)
+    is_shaded = document.shade_disagreement or arguments.disagreement
+    return replace(document, shade_disagreement=is_shaded, figure=_style(document.figure, arguments))
+
+
+def _style(saved: Style, arguments: Namespace) -> Style:
+    """The document's own, then the preset, and then each option."""
+    given, style = _given(arguments, Style), saved.with_preset(arguments.preset) if arguments.preset else saved
+    if sizes := given.keys() & {"width_mm", "height_mm"}:
+        if arguments.lesson or given.get("page") in PAGES:
+            raise InputError(f"a slide has the size of its --page; leave out --{min(sizes).replace('_', '-')}")
+        given["page"] = "off"
+    if arguments.lesson and given.get("page") not in PAGES:
+        given.pop("page", None)
+    is_unpaged = arguments.lesson and style.page not in PAGES
+    return replace(style.with_preset("slide") if is_unpaged else style, **given)
+
+
+def _are_steps_chosen(arguments: Namespace) -> bool:
+    return arguments.step is not None or arguments.steps is not None or arguments.key_steps
+
+
+def _check_whole_exports(arguments: Namespace, suffix: str, document: Document) -> None:
+    for name in ("lesson", "worksheet"):
+        if getattr(arguments, name) and suffix != "pdf":
+            raise InputError(f"--{name} writes a PDF; end the file's name in .pdf")
+        if getattr(arguments, name) and _are_steps_chosen(arguments):
+            raise InputError(f"--{name} chooses its own steps; leave out --step, --steps and --key-steps")
+    if arguments.lesson and document.lesson is None:
+        raise InputError("there is no lesson here; for slides of these steps, give --preset slide --key-steps")
+    changes = ("stages", "query", "view", "versus", "plane", "features", "standardise", "test", "worksheet")
+    if arguments.lesson and any(getattr(arguments, name) for name in changes):
+        raise InputError("--lesson shows the scenes as they are saved; give only options of the figure's style")
+
+
+def _write_steps(arguments: Namespace, outcome: Outcome, viewpoint: Viewpoint, is_as_saved: bool) -> list[str]:
+    """Gives notes. Each writer is imported only when it is wanted, since matplotlib is slow to load."""
+    path, document, timeline = arguments.output, outcome.document, outcome.run.timeline
+    suffix, style = path.suffix[1:].lower(), document.figure
+    steps = _chosen_steps(arguments, timeline, viewpoint.step, suffix)
+    if suffix == "boundarylab":
+        drain(storage.save(document, replace(viewpoint, step=None if steps[-1] == timeline.last else steps[-1]), path))
+        return []
+    if suffix == "html":
+        from .figures.web.page import write_page
+
+        # A lesson's text would not be true of another pipeline or other features.
+        is_lesson = document.lesson and is_as_saved and not (arguments.plane or arguments.features)
+        whole = None if is_lesson else range(timeline.last + 1)
+        chosen = steps if _are_steps_chosen(arguments) else whole
+        return drain(write_page(path, outcome, viewpoint, chosen, as_plain(style.title)))
+    if arguments.worksheet:
+        from .figures.worksheet.writing import Worksheet
+
+        return drain(Worksheet(outcome, style).write(path))
+    from .figures.slides import write_lesson, write_timeline
+    from .figures.writing import Export
+
+    if arguments.lesson and document.lesson:
+        return drain(write_lesson(document.lesson, style, path))
+    export = Export(outcome, viewpoint, steps, style)
+    return drain(write_timeline(export, path) if are_slides(style, suffix, steps) else export.write(path))
 
 
 def export(arguments: Namespace) -> None:
     path: Path = arguments.output
-    suffix, style = path.suffix[1:].lower(), Style(**_given(arguments, Style))
+    suffix = path.suffix[1:].lower()
     if suffix not in FORMATS:
         raise InputError(f"cannot tell the format of {path.name!r}; end it in .{', .'.join(FORMATS)}")
     opened, notes = _source(arguments)
@@ -225,8 +290,7 @@ def export(arguments: Namespace) -> None:
     if loses_data and path.exists() and any(map(path.samefile, inputs)):
         raise InputError(f"{path} is the input, and its other rows and columns would be lost; choose another name")
     document = _arranged(opened.document, arguments)
-    if arguments.content is None and needs_charts(document):
-        style = replace(style, content="both")
+    _check_whole_exports(arguments, suffix, document)
     viewpoint = opened.viewpoint or fitted(document)
     if opened.viewpoint and document.axes != opened.document.axes:
         viewpoint = replace(fitted(document), step=viewpoint.step, numbered=viewpoint.numbered)
@@ -241,22 +305,6 @@ def export(arguments: Namespace) -> None:
         notes += model.notes
     else:
         outcome = _outcome(document)
-        steps = _chosen_steps(arguments, outcome.run.timeline, viewpoint.step, suffix)
-        notes += outcome.run.notes
-        if suffix == "boundarylab":
-            step = None if steps[-1] == outcome.run.timeline.last else steps[-1]
-            drain(storage.save(document, replace(viewpoint, step=step), path))
-        elif suffix == "html":
-            from .figures.web.page import write_page
-
-            are_chosen = arguments.step is not None or arguments.steps is not None or arguments.key_steps
-            # A lesson's text would not be true of another pipeline or other features.
-            is_lesson = document.lesson and is_as_saved and not (arguments.plane or arguments.features)
-            whole = None if is_lesson else range(outcome.run.timeline.last + 1)
-            notes += drain(write_page(path, outcome, viewpoint, steps if are_chosen else whole))
-        else:
-            from .figures.writing import Export
-
-            notes += drain(Export(outcome, viewpoint, steps, style).write(path))
+        notes += [*outcome.run.notes, *_write_steps(arguments, outcome, viewpoint, is_as_saved)]
     for note in notes:
         print(f"note: {note}", file=sys.stderr)

@@ -15,6 +15,7 @@ from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
 
 from .fields import Fields, field, numbers, optional, require, texts
+from .figure_style import Style
 from .model import MAX_PIPELINES, MODES, Document
 from .overlays import Overlays
 from .viewpoint import Viewpoint
@@ -40,6 +41,8 @@ def describe(document: Document, viewpoint: Viewpoint) -> Fields:
         "viewpoint": asdict(viewpoint),
         "test_classes": None if data.test is None else data.test.classes,
     }
+    if changes := document.figure.changes():
+        fields["figure"] = changes
     if data.sample and len(document.edited_rows):
         fields["edited_rows"] = document.edited_rows.tolist()
     return fields | {"points": data, "test_points": data.test}
@@ -72,6 +75,7 @@ def read(fields: Fields) -> tuple[Document, Viewpoint]:
         shade_disagreement=field(fields, "shade_disagreement", bool),
         practice=optional(fields, "practice", bool) or False,
         overlays=_overlays(optional(fields, "overlays", dict) or {}),
+        figure=_figure(optional(fields, "figure", dict) or {}),
         has_own_points=data.sample is None,
     )
     document = document.with_query(query).with_edited_rows(np.unique(edited).astype(np.intp))
@@ -124,6 +128,10 @@ def _on_plane(document: Document, fields: Fields) -> Document:
 def _overlays(fields: Fields) -> Overlays:
     switches: Fields = {key: optional(fields, key, bool) for key in asdict(Overlays())}
     return Overlays(**{key: value for key, value in switches.items() if value is not None})
+
+
+def _figure(fields: Fields) -> Style:
+    return Style(**{key: fields[key] for key in Style.parameters() if key in fields})
 
 
 def _viewpoint(fields: Fields) -> Viewpoint:

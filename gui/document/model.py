@@ -21,6 +21,7 @@ from algorithms.pipeline import as_pipeline
 from algorithms.registry import VIEWS
 
 from .columns import Whole, in_order_of, only, query_among
+from .figure_style import Style
 from .overlays import Overlays
 from .viewpoint import Viewpoint
 
@@ -91,6 +92,7 @@ class Document:
     whole: Whole | None = None
     """Every feature, while `data` and `query` have only the plane's two."""
     overlays: Overlays = field(default_factory=Overlays)
+    figure: Style = field(default_factory=Style)
     has_own_points: bool = False
     """Whether the user made or changed the points, so that no sample or table could give them back."""
     edited_rows: Array = field(default_factory=lambda: NO_ROWS)

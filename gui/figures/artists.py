@@ -20,8 +20,9 @@ from algorithms.work import Progress, Work
 
 from .outlines import Tracer
 from .scene import PRESENCES, Presence, Swatch, colour_of, dashes_of, dots_look, is_underlay, line_look, share_strengths
-from .theme import AREA_OPACITY, DEPTH_OPACITIES, DISC, FADED_OPACITY, QUERY, SHAPES, Theme, mixed
+from .theme import AREA_OPACITY, DEPTH_OPACITIES, DISC, FADED_OPACITY, QUERY, Theme, mixed
 
+SMALL = 0.85
 HATCHES = {"tie": "//////", "far": "....", "rival": "xxxxx"}
 REJECTIONS = {TIE: "tie", TOO_FAR: "far"}
 REGIONS, UNDERLAY, POINTS, OVERLAY, QUERY_LAYER = range(1, 6)
@@ -34,10 +35,20 @@ class Pen:
     theme: Theme
     unit: float
     styles: tuple[int, ...]
+    least_size: float = 0
+    """No text is smaller, in points."""
 
     @property
     def font_size(self) -> float:
         return 14 * self.unit
+
+    def text_size(self, relative: float) -> float:
+        return max(relative * self.font_size, self.least_size)
+
+    @property
+    def small(self) -> float:
+        """The size of ticks, legends, tables and diagrams."""
+        return self.text_size(SMALL)
 
     def _symbols(self, xy: Array, outline: Array, radius: float, **look: Any) -> Line2D:
         marker = "o" if outline is DISC else Path(np.vstack([outline, outline[:1]]), closed=True)
@@ -52,7 +63,7 @@ class Pen:
             "markeredgecolor": to_rgba(edge, outer * opacity),
         }
         return self._symbols(
-            xy, SHAPES[style], radius, markeredgewidth=0.17 * radius * self.unit, zorder=POINTS, **look
+            xy, self.theme.shapes[style], radius, markeredgewidth=0.17 * radius * self.unit, zorder=POINTS, **look
         )
 
     def query(self, xy: Array) -> Line2D:
@@ -61,7 +72,7 @@ class Pen:
 
     def text(self, xy: Array, text: str, size: float = 1.0) -> Text:
         return Text(
-            xy[0], xy[1], f" {text}", color=self.theme.ink, size=size * self.font_size, va="bottom", zorder=QUERY_LAYER
+            xy[0], xy[1], f" {text}", color=self.theme.ink, size=self.text_size(size), va="bottom", zorder=QUERY_LAYER
         )
 
     def _stroke(self, mark: Lines) -> dict[str, Any]:
@@ -75,7 +86,7 @@ class Pen:
         if not mark.xy.size:
             return []
         if isinstance(mark, Labels):
-            lettering: dict[str, Any] = {"size": mark.size * self.font_size, "ha": mark.align, "va": "center_baseline"}
+            lettering: dict[str, Any] = {"size": self.text_size(mark.size), "ha": mark.align, "va": "center_baseline"}
             labels = zip(mark.xy, mark.texts, strict=True)
             return [Text(x, y, text, color=colour, zorder=QUERY_LAYER, **lettering) for (x, y), text in labels]
         if isinstance(mark, Texts):

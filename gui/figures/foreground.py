@@ -22,13 +22,8 @@ from .panels import place
 from .scene import Scene, point_radius
 from .typesetting import width_of
 
-TEXT_PIXELS, CAP_HEIGHT, BOLD_WIDTH = 12.5, 0.73, 1.13
+TEXT_PIXELS, CAP_HEIGHT = 12.5, 0.73
 INSET_LAYER, INSET_FINENESS = 20, 3
-
-
-def _measure(text: str, size: float, is_bold: bool) -> tuple[float, float]:
-    em = size * TEXT_PIXELS
-    return width_of(text) * em * (BOLD_WIDTH if is_bold else 1), CAP_HEIGHT * em + 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,12 +61,18 @@ class Foreground:
             scene.numbered(self.extent) if self.is_numbered else (),
             self.inset.extent if self.inset else None,
         )
-        labels = lettering(scene, self.extent, self.size, radius, _measure, rows, self.covered, enlarged)
+        labels = lettering(scene, self.extent, self.size, radius, self._measure, rows, self.covered, enlarged)
         return artists + [text for label in labels for text in self._written(label)]
+
+    def _em(self, size: float) -> float:
+        return max(size * TEXT_PIXELS, self.pen.least_size / self.pen.unit)
+
+    def _measure(self, text: str, size: float, is_bold: bool) -> tuple[float, float]:
+        return width_of(text, is_bold) * self._em(size), CAP_HEIGHT * self._em(size) + 2
 
     def _written(self, label: Label) -> tuple[Text, Text]:
         """The halo is an artist of its own, since a text with an effect would be saved as outlines."""
-        theme, em = self.pen.theme, label.size * TEXT_PIXELS
+        theme, em = self.pen.theme, self._em(label.size)
         x, y = from_pixels(label.centre + np.array([0, CAP_HEIGHT * em / 2]), self.extent, self.size)
         halo, text = (
             Text(x, y, label.text, color=theme.roles[label.role], size=em * self.pen.unit, ha="center") for _ in "ht"
@@ -91,7 +92,9 @@ class Foreground:
     def enlarged(self, inset: Inset) -> list[Artist]:
         radius = inset.point_radius(self.scene, self.radius)
         closer = replace(self, extent=inset.extent, size=inset.size, radius=radius, inset=None, covered=TITLE_BOX)
-        return [*closer.artists([]), *closer._written(inset.title)]
+        title = inset.title
+        centre = np.array([self._measure(title.text, title.size, False)[0] / 2 + 4, title.centre[1]])
+        return [*closer.artists([]), *closer._written(title._replace(centre=centre))]
 
     def draw_inset(self, plane: Axes, regions: list[Artist]) -> list[Artist]:
         if (inset := self.inset) is None:

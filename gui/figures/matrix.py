@@ -37,7 +37,11 @@ class MatrixLayout(NamedTuple):
     labels: list[Label]
 
     @staticmethod
-    def of(matrix: Matrix, width: float, height: float, em: float, ems_in: Callable[[str], float]) -> "MatrixLayout":
+    def of(
+        matrix: Matrix, width: float, height: float, em: float, ems_in: Callable[[str], float], least: float = 0.75
+    ) -> "MatrixLayout":
+        """The columns' names are turned upright where they would be smaller than `least`."""
+
         def cut(text: str) -> str:
             shorter = (text[:length] + "…" for length in range(min(len(text), 40), 0, -1))
             return next((each for each in (text, *shorter) if ems_in(each) <= LONGEST_NAME), "…")
@@ -46,7 +50,7 @@ class MatrixLayout(NamedTuple):
         rows, columns, widest = len(downs), len(acrosses), max(map(ems_in, acrosses))
         margin = (TITLE + max(map(ems_in, downs)) + 0.6) * em
         across = float(np.clip((width - margin) / columns, 1, LARGEST_CELL * em))
-        is_upright = 0.75 * (widest + 0.4) * em > across
+        is_upright = least * (widest + 0.4) * em > across
         heading = (TITLE + (widest + 0.6 if is_upright else 1.6)) * em
         down = float(np.clip((height - heading) / rows, 1, across))
         left = margin + max(width - margin - columns * across, 0) / 2

@@ -1,10 +1,9 @@
 """What to export. Importing this does not import matplotlib."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from algorithms.parameters import Configurable, choice, number, whole
+from ..document.figure_style import PAGES, Style
 
 FIGURE_FORMATS = ("png", "svg", "pdf", "gif", "html")
 MOST_STEPS = 2_000
@@ -14,20 +13,18 @@ MOST_GIF_PIXELS = 500_000_000
 MOST_PAGE_STEPS, FEWEST_PAGE_STEPS, MOST_PAGE_POINTS = 400, 12, 1_000_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class Style(Configurable):
-    name = "export"
-    title = "Export"
-    width_mm: float = number(160, "Width (mm)", "The width of the whole figure.", 40, 1000)
-    dpi: int | None = whole(None, "Dots per inch", "Automatic is 300 for PNG and 130 for GIF.", 30, 2400, off="auto")
-    content: str = choice("Show", "The plane, the diagrams and charts beside it, or both.", "plane", "both", "panels")
-    legend: str = choice("Legend", "Names the classes and the marks.", "on", "off")
-    caption: str = choice("Caption", "The step's caption, below the figure.", "on", "off")
-    colours: str = choice("Colours", "Greyscale suits print.", "colour", "greyscale")
-    seconds: float = number(0.6, "Seconds a step", "For a GIF.", 0.02, 60)
+def unused_settings(style: Style, kind: str, planes: int) -> set[str]:
+    """Those that make no difference to a "worksheet", or to a file with this suffix and so many planes."""
+    if kind in ("html", "worksheet"):
+        return style.parameters().keys() - ({"title"} if kind == "html" else {"title", "font", "colours"})
+    unused = {"seconds"} if kind != "gif" else set()
+    unused |= {"dpi"} if kind in ("svg", "pdf") else set()
+    return unused | ({"letters", "scores"} if planes < 2 else set())
 
-    def dots_per_inch(self, suffix: str) -> int:
-        return self.dpi or (130 if suffix == "gif" else 300)
+
+def are_slides(style: Style, suffix: str, steps: Sequence[int]) -> bool:
+    """Whether the steps get a title page and page numbers."""
+    return suffix == "pdf" and style.page in PAGES and len(steps) > 1
 
 
 def most_page_steps(points: int) -> int:

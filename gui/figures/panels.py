@@ -1,7 +1,7 @@
 """Charts, tree diagrams and tables on a matplotlib figure."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from matplotlib.artist import Artist
@@ -17,7 +17,8 @@ from matplotlib.transforms import Affine2D, Transform
 
 from algorithms.narration.frame import Chart, Diagram, Gallery, Matrix, Panel, Table
 
-from .artists import Handle, Pen
+from .artists import SMALL, Handle, Pen
+from .chart_labels import legible
 from .diagram_artists import artists_of, medium_of, placed_map
 from .diagrams.gallery import map_boxes, surrounds
 from .diagrams.tree import TreeDrawing, TreeLayout
@@ -26,7 +27,7 @@ from .matrix_artists import draw_matrix
 from .scene import legend_of
 from .typesetting import shortened, width_of
 
-SMALL = 0.85
+KEY_PAD = 0.4
 LINE = 1.45
 """The height of a line of text, in ems."""
 
@@ -38,6 +39,10 @@ class Box(NamedTuple):
     top: float
     width: float
     height: float
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height
 
     def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
         return Box(
@@ -51,15 +56,19 @@ class Box(NamedTuple):
 
 def write(figure: Figure, pen: Pen, left: float, top: float, text: str, size: float = 1.0, **look: object) -> Text:
     """One line, placed by its baseline so that it sits still whatever its letters."""
-    x, y, _, _ = Box(left, top + size * pen.font_size, 0, 0).on(figure)
-    return figure.text(x, y, text, size=size * pen.font_size, color=pen.theme.ink, **look)  # type: ignore[arg-type]
+    x, y, _, _ = Box(left, top + pen.text_size(size), 0, 0).on(figure)
+    return figure.text(x, y, text, size=pen.text_size(size), color=pen.theme.ink, **look)  # type: ignore[arg-type]
 
 
 def framed_axes(figure: Figure, pen: Pen, box: Box, size: float = 1.0) -> Axes:
     axes = figure.add_axes(box.on(figure), facecolor="none", autoscale_on=False)
-    ems = size * pen.font_size
+    ems = pen.text_size(size)
     axes.tick_params(
-        labelsize=SMALL * ems, length=4 * pen.unit, width=pen.unit, pad=3 * pen.unit, colors=pen.theme.muted
+        labelsize=pen.text_size(SMALL * size),
+        length=4 * pen.unit,
+        width=pen.unit,
+        pad=3 * pen.unit,
+        colors=pen.theme.muted,
     )
     for spine in axes.spines.values():
         spine.set(linewidth=pen.unit, color=pen.theme.hatch, zorder=10)
@@ -67,7 +76,7 @@ def framed_axes(figure: Figure, pen: Pen, box: Box, size: float = 1.0) -> Axes:
         axis.set_major_locator(MaxNLocator(max(2, min(8, int(room / ems))), steps=[1, 2, 5, 10]))
         axis.label.set(size=ems, color=pen.theme.ink)
         axis.labelpad = 3 * pen.unit
-        axis.get_offset_text().set(size=SMALL * ems, color=pen.theme.muted)
+        axis.get_offset_text().set(size=pen.text_size(SMALL * size), color=pen.theme.muted)
     return axes
 
 
@@ -82,14 +91,18 @@ def place(axes: Axes, artists: Sequence[Artist]) -> None:
 class Key:
     """A legend, in as many columns as fit."""
 
-    def __init__(self, pen: Pen, entries: Sequence[tuple[str, Handle]], width: float, size: float) -> None:
-        self.font_size = size * pen.font_size
+    def __init__(
+        self, pen: Pen, entries: Sequence[tuple[str, Handle]], width: float, size: float, is_column: bool = False
+    ) -> None:
+        self.font_size = pen.text_size(size)
         ems = width / self.font_size
         self.names = [shortened(name, ems - 3) for name, _ in entries]
         self.handles = [handle for _, handle in entries]
         self.colour = pen.theme.ink
         # Matplotlib fills columns first, with the longer ones on the left.
         self.columns = next((count for count in range(len(entries), 1, -1) if self._ems(count) <= ems), 1)
+        self.columns = 1 if is_column else self.columns
+        self.width = (self._ems(self.columns) - 1.1) * self.font_size if entries else 0
         self.height = -(-len(entries) // self.columns) * LINE * self.font_size
 
     def _ems(self, columns: int) -> float:
@@ -97,7 +110,8 @@ class Key:
         starts = [column * rows + min(column, longer) for column in range(columns + 1)]
         return sum(max(map(width_of, self.names[start:end])) + 3.1 for start, end in pairwise(starts))
 
-    def draw(self, figure: Figure, left: float, top: float) -> list[Artist]:
+    def draw(self, figure: Figure, left: float, top: float, backing: str = "") -> list[Artist]:
+        """`backing` is the colour of a box round it."""
         if not self.names:
             return []
         legend = Legend(
@@ -109,8 +123,11 @@ class Key:
             ncols=self.columns,
             fontsize=self.font_size,
             labelcolor=self.colour,
-            frameon=False,
-            borderpad=0,
+            frameon=bool(backing),
+            facecolor=backing or None,
+            edgecolor="#cccccc",
+            framealpha=0.92,
+            borderpad=KEY_PAD * bool(backing),
             borderaxespad=0,
             handler_map={tuple: HandlerTuple(ndivide=None, pad=0)},
             handlelength=1.5,
@@ -118,21 +135,31 @@ class Key:
             columnspacing=1.1,
             labelspacing=0.4,
         )
+        legend.get_frame().set_linewidth(0.06 * self.font_size)
         return [figure.add_artist(legend)]
 
 
-def draw_panel(figure: Figure, pen: Pen, panel: Panel, box: Box, maps: Sequence[list[Artist]] = ()) -> list[Artist]:
-    """`maps` are a gallery's, already traced."""
-    em = SMALL * pen.font_size
+def draw_panel(
+    figure: Figure,
+    pen: Pen,
+    panel: Panel,
+    box: Box,
+    maps: Sequence[list[Artist]] = (),
+    left_out: set[str] | None = None,
+) -> list[Artist]:
+    """What there is no room for is named in `left_out`. `maps` are a gallery's, already traced."""
+    em, left_out = pen.small, set() if left_out is None else left_out
     title = write(figure, pen, box.left, box.top, shortened(panel.title, box.width / em / 1.15), SMALL, weight="bold")
-    box = box.inset(0, LINE * em, 0, 0.6 * em)
+    box = box.inset(0, LINE * em * bool(panel.title), 0, 0.6 * em)
     if isinstance(panel, Diagram):
         return [title, *_diagram(figure, pen, panel, box)]
     if isinstance(panel, Gallery):
         return [title, *_gallery(figure, pen, panel, box, maps)]
     if isinstance(panel, Matrix):
-        return [title, *draw_matrix(figure, pen, panel, box, em)]
-    return [title, *(_table(figure, pen, panel, box) if isinstance(panel, Table) else _chart(figure, pen, panel, box))]
+        return [title, *draw_matrix(figure, pen, panel, box, em, left_out)]
+    if isinstance(panel, Table):
+        return [title, *_table(figure, pen, panel, box, left_out)]
+    return [title, *_chart(figure, pen, panel, box, left_out)]
 
 
 def _in_ems(figure: Figure, left: float, top: float, em: float) -> Transform:
@@ -147,15 +174,15 @@ def _diagram_key(pen: Pen, diagram: Diagram, width: float) -> Key:
 
 def _fitted(pen: Pen, diagram: Diagram, width: float, height: float) -> tuple[TreeDrawing, float]:
     """With the size of its text, which is from the figure's small size to its usual one."""
-    em = SMALL * pen.font_size
+    em = pen.small
     room = width / em, height / em
     drawing = TreeLayout(diagram, medium_of(pen)).fitted(room)
-    return drawing, min(em * drawing.scale_in(room), pen.font_size)
+    return drawing, min(max(em * drawing.scale_in(room), pen.least_size), pen.font_size)
 
 
 def portrait_height(pen: Pen, portrait: Diagram | Gallery, width: float, most: float) -> float:
     """What `draw_panel` can make use of."""
-    em = SMALL * pen.font_size
+    em = pen.small
     frame = (LINE + 0.7) * em
     if isinstance(portrait, Gallery):
         return frame + em * map_boxes(portrait, (width / em, min(most, 0.8 * width) / em))[-1].grown(0.2).bottom
@@ -172,21 +199,23 @@ def _diagram(figure: Figure, pen: Pen, diagram: Diagram, box: Box) -> list[Artis
 
 
 def _gallery(figure: Figure, pen: Pen, gallery: Gallery, box: Box, maps: Sequence[list[Artist]]) -> list[Artist]:
-    em = SMALL * pen.font_size
+    em = pen.small
     boxes, to_page = map_boxes(gallery, (box.width / em, box.height / em)), _in_ems(figure, box.left, box.top, em)
     artists = [each for cell, at in zip(maps, boxes, strict=True) for each in placed_map(cell, gallery, at, to_page)]
     artists += artists_of(surrounds(gallery, boxes, medium_of(pen)), to_page, em)
     return list(map(figure.add_artist, artists))
 
 
-def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box) -> list[Artist]:
-    em = SMALL * pen.font_size
+def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box, left_out: set[str]) -> list[Artist]:
+    em = pen.small
     key = Key(pen, [(each.name, pen.swatch(each)) for each in legend_of(chart.marks)], box.width, SMALL * 0.9)
     inner = box.inset(
         *((3.9 * em, key.height + 0.3 * em, 0.8 * em, 2.7 * em) if chart.x_label else (0, key.height, 0, 0))
     )
+    chart = legible(chart, inner.width, inner.height, pen.least_size, left_out) if chart.in_ems else chart
     axes = framed_axes(figure, pen, inner, SMALL)
-    axes.set(xlim=chart.extent[:2], ylim=chart.extent[2:], xlabel=chart.x_label, ylabel=chart.y_label)
+    axes.set(xlim=chart.extent[:2], xlabel=shortened(chart.x_label, inner.width / em + 1))
+    axes.set(ylim=chart.extent[2:], ylabel=shortened(chart.y_label, inner.height / em + 4))
     axes.spines[["top", "right"]].set_visible(False)
     if chart.equal_scale:
         axes.set_aspect("equal")
@@ -203,11 +232,15 @@ def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box) -> list[Artist]:
     return [axes, *key.draw(figure, box.left, box.top)]
 
 
-def _table(figure: Figure, pen: Pen, table: Table, box: Box) -> list[Artist]:
+def _table(figure: Figure, pen: Pen, table: Table, box: Box, left_out: set[str]) -> list[Artist]:
     rows = [[shortened(cell, 12) for cell in row] for row in (table.header, *table.rows)]
     widths = [max(map(width_of, column)) + 1 for column in zip(*rows, strict=True)]
-    em = min(SMALL * pen.font_size, box.width / max(sum(widths), 1))
-    em = max(min(em, box.height / LINE / len(rows)), 0.7 * em)
+    em = min(pen.small, box.width / max(sum(widths), 1))
+    em = max(min(em, box.height / LINE / len(rows)), 0.7 * em, pen.least_size)
+    if sum(widths) * em > box.width + 1e-6:
+        kept = max(sum(total + 2 <= box.width / em for total in accumulate(widths)), 1)
+        rows, widths = [[*row[:kept], "…"] for row in rows], [*widths[:kept], 2]
+        left_out.add("a table's last columns")
     if len(rows) > (room := max(2, int(box.height / (LINE * em) + 1e-6))):
         rows[room - 1 :] = [["⋮"] * len(widths)]
     spread, artists = min(box.width / max(sum(widths), 1), 1.4 * em), list[Artist]()

@@ -25,6 +25,10 @@ from matplotlib.text import Text
 from .fonts import families, font_of, letters_in
 
 EM = 1000
+AXIS_OFFSET = "0123456789.e+−"
+"""The letters of an axis's offset, which is written only as the page is drawn."""
+Face = tuple[bool, bool]
+"""Whether it is bold, and whether it is italic."""
 
 
 def _is_cff(font: FT2Font) -> bool:
@@ -71,25 +75,31 @@ def embeddable_fonts() -> Iterator[Callable[[Figure], None]]:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
 
         @cache
-        def truetype_copy(family: str, letters: str) -> str:
-            mark = f"{zlib.crc32((family + letters).encode()):08X}"
-            _write_truetype(font_of(family), letters, f"{family} {mark}", path := Path(folder, f"{mark}.ttf"))
+        def truetype_copy(family: str, face: Face, letters: str) -> str:
+            mark = f"{zlib.crc32(f'{family}{face}{letters}'.encode()):08X}"
+            _write_truetype(font_of(family, *face), letters, f"{family} {mark}", path := Path(folder, f"{mark}.ttf"))
             fontManager.addfont(path)
             return f"{family} {mark}"
 
-        def replace_fonts(figure: Figure) -> None:
-            texts = figure.findobj(Text)
-            letters = {letter for text in texts for letter in text.get_text()}
-            usable = []
+        def usable(face: Face, letters: set[str]) -> Iterator[str]:
             for family in families():
                 found = letters_in(family, letters)
                 letters -= found
-                if not _is_cff(font_of(family)):
-                    usable.append(family)
+                if not _is_cff(font_of(family, *face)):
+                    yield family
                 elif found:
-                    usable.append(truetype_copy(family, "".join(sorted(found))))
-            for text in texts:
-                text.set_fontfamily(usable)
+                    yield truetype_copy(family, face, "".join(sorted(found)))
+
+        def replace_fonts(figure: Figure) -> None:
+            for axes in figure.axes:
+                axes.get_xticklabels(), axes.get_yticklabels()  # ticks have no text until they are asked for it
+            faces: dict[Face, list[Text]] = {}
+            for text in figure.findobj(Text):
+                faces.setdefault((text.get_fontweight() == "bold", text.get_fontstyle() == "italic"), []).append(text)
+            for face, texts in faces.items():
+                names = list(usable(face, {*AXIS_OFFSET, *(letter for text in texts for letter in text.get_text())}))
+                for text in texts:
+                    text.set_fontfamily(names)
 
         try:
             yield replace_fonts

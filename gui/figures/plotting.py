@@ -17,6 +17,7 @@ from algorithms.model import Model
 from algorithms.story import Story
 from algorithms.work import drain
 
+from ..document.figure_style import Style
 from ..document.library import document_of
 from ..document.outcome import Outcome, Run
 from ..document.viewpoint import fitted, widened
@@ -24,11 +25,10 @@ from .artists import Pen
 from .findings import mistakes_of
 from .fonts import families, find_fonts_for
 from .foreground import Foreground
-from .options import Style
 from .outlines import Tracer
 from .panels import place
 from .scene import Presence, Scene
-from .sheet import survey
+from .survey import survey
 from .theme import PRINT
 from .typesetting import print_style, shortened
 from .writing import Export

@@ -23,7 +23,7 @@ from algorithms.words import figure, place
 from ..document.model import Document
 from .findings import TOO_MANY, Cells
 from .graph_paper import grid_lines, grid_steps
-from .theme import BOX, CROSS, DEPTH_OPACITIES, DIAMOND, DISC, LINE_WIDTHS, SHAPES, Theme, mixed
+from .theme import BOX, CROSS, DEPTH_OPACITIES, DIAMOND, DISC, LINE_WIDTHS, Theme, mixed
 
 MOST_NUMBERED = 300
 FEW_MISTAKES = 40
@@ -270,7 +270,7 @@ def point_radius(count: int, width: float, height: float) -> float:
 def dots_look(mark: Dots, theme: Theme, styles: tuple[int, ...]) -> tuple[Array, str]:
     """The outline and the colour of a symbol."""
     if mark.of_class is not None:
-        return SHAPES[styles[mark.of_class]], theme.classes[styles[mark.of_class]]
+        return theme.shapes[styles[mark.of_class]], theme.classes[styles[mark.of_class]]
     if isinstance(mark, Mistakes):
         return BOX, mixed(theme.roles[mark.role], theme.paper, 1 if mark.xy.size <= 2 * FEW_MISTAKES else 0.45)
     return {"cross": CROSS, "diamond": DIAMOND}.get(mark.shape, DISC), theme.roles[mark.role]

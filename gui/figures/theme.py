@@ -90,6 +90,7 @@ class Theme:
     tint: float
     dashes: dict[Role, tuple[float, ...]]
     """Tells roles apart where colour cannot."""
+    shapes: tuple[Array, ...] = SHAPES
     is_for_a_hall: bool = False
     """A projector washes out what is pale, and distance hides what is thin."""
 

@@ -6,17 +6,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
-from matplotlib import font_manager, rc_context, rcParamsDefault
+from matplotlib import rc_context, rcParamsDefault
 from matplotlib.textpath import text_to_path
 
-from .fonts import families, quiet_font_search
+from .fonts import MAIN_FAMILY, face_of, families, leading_family, quiet_font_search
 
 
 @contextmanager
-def print_style(missing: set[str] | None = None) -> Iterator[None]:
+def print_style(missing: set[str] | None = None, font: str = MAIN_FAMILY) -> Iterator[None]:
     """The same on every machine. Characters that no font has are added to `missing`."""
+    with leading_family(font), _settings(missing):
+        yield
+
+
+@contextmanager
+def _settings(missing: set[str] | None) -> Iterator[None]:
     style = {key: value for key, value in dict.items(rcParamsDefault) if key != "backend"} | {
-        "font.family": list(families()),
+        "font.family": [*families(), "sans-serif"],  # the last is for the reader of an SVG who lacks the others
+        "font.sans-serif": [MAIN_FAMILY],
+        "svg.fonttype": "none",
         "text.parse_math": False,
         "text.hinting": "no_hinting",  # hinted text is wider than measured, by an amount that depends on the dpi
         "pdf.fonttype": 42,
@@ -33,9 +41,10 @@ def print_style(missing: set[str] | None = None) -> Iterator[None]:
 
 
 @lru_cache(maxsize=4096)
-def _advance(letter: str, fonts: tuple[str, ...], is_bold: bool) -> float:
+def _advance(letter: str, fonts: tuple[str, ...], is_bold: bool, is_italic: bool) -> float:
     """In ems."""
-    font = font_manager.FontProperties(family=list(fonts), size=100, weight="bold" if is_bold else "normal")
+    font = face_of(fonts, is_bold, is_italic)
+    font.set_size(100)
     with quiet_font_search(), warnings.catch_warnings(action="ignore"):
         between, without = (
             text_to_path.get_text_width_height_descent(text, font, False)[0] for text in (f"|{letter}|", "||")
@@ -43,20 +52,20 @@ def _advance(letter: str, fonts: tuple[str, ...], is_bold: bool) -> float:
     return (between - without) / 100
 
 
-def width_of(text: str, is_bold: bool = False) -> float:
+def width_of(text: str, is_bold: bool = False, is_italic: bool = False) -> float:
     """In ems."""
     fonts = families()
-    return sum(_advance(letter, fonts, is_bold) for letter in text)
+    return sum(_advance(letter, fonts, is_bold, is_italic) for letter in text)
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Control characters would make an SVG invalid."""
     return re.sub("[\x00-\x1f\x7f\ufffe\uffff]", " ", text)
 
 
 def wrapped(text: str, ems: float) -> list[str]:
     lines = [""]
-    for word in _printable(text).split(" "):
+    for word in printable(text).split(" "):
         for piece in [word] if width_of(word) <= ems else list(word):
             joined = lines[-1] + piece
             if lines[-1] and width_of(joined) > ems:
@@ -68,7 +77,7 @@ def wrapped(text: str, ems: float) -> list[str]:
 
 
 def shortened(text: str, ems: float) -> str:
-    text = _printable(text)
+    text = printable(text)
     if width_of(text) <= ems:
         return text
     return wrapped(text.replace(" ", "\u00a0"), max(ems - 1, 1))[0].replace("\u00a0", " ") + "…"

@@ -1,11 +1,10 @@
 """Steps to files: one picture, numbered pictures, a multi-page PDF or a GIF."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from matplotlib.backends.backend_pdf import PdfPages
 from PIL import Image
 
 from algorithms.arrays import evenly
@@ -13,13 +12,13 @@ from algorithms.errors import InputError
 from algorithms.work import Progress, Work, quietly
 
 from ..document.atomic import replacing
+from ..document.figure_style import Style
 from ..document.outcome import Outcome
 from ..document.viewpoint import Viewpoint
-from .fonts import missing_font_note
-from .options import MOST_GIF_PIXELS, MOST_STEPS, Style, numbered_files
-from .pdf_fonts import embeddable_fonts
-from .sheet import Sheet, survey
-from .typesetting import print_style
+from .options import MOST_GIF_PIXELS, MOST_STEPS, numbered_files
+from .pdf_pages import pdf_pages
+from .sheet import Sheet
+from .survey import survey
 
 PALETTE_FRAMES = 5
 LAST_FRAME_HOLD = 4
@@ -31,6 +30,8 @@ class Export:
     viewpoint: Viewpoint
     steps: Sequence[int]
     style: Style
+    text: str = ""
+    """A scene's, for its slides."""
 
     def sheet(self, suffix: str) -> Work[Sheet]:
         for run in self.outcome.runs:
@@ -40,8 +41,9 @@ class Export:
             raise InputError(
                 f"that is {len(self.steps):,} steps; export from 1 to {MOST_STEPS:,}, or only the key ones"
             )
-        found = yield from quietly(survey(self.outcome, self.viewpoint, self.steps), Progress())
-        return Sheet(self.outcome, self.viewpoint, self.style, found, suffix)
+        in_view = replace(self.viewpoint, extent=self.style.limited(self.viewpoint.extent))
+        found = yield from quietly(survey(self.outcome, in_view, self.steps, self.style.scores == "on"), Progress())
+        return Sheet(self.outcome, self.viewpoint, self.style, found, suffix, self.text)
 
     def each_step(self, sheet: Sheet, steps: Sequence[int], take: Callable[[int], object]) -> Work[None]:
         for done, step in enumerate(steps):
@@ -54,7 +56,7 @@ class Export:
         """The last of the steps as a PNG, with any notes."""
         sheet = yield from self.sheet("png")
         yield from sheet.show(self.outcome.run.timeline.frame(self.steps[-1]))
-        return sheet.encoded("png"), _notes(sheet)
+        return sheet.encoded("png"), sheet.notes()
 
     def write(self, path: Path) -> Work[list[str]]:
         """Nothing is written unless all of it is. Returns notes for the user."""
@@ -62,7 +64,10 @@ class Export:
         with replacing(path) as draft:
             sheet = yield from self.sheet(suffix)
             if suffix == "pdf":
-                yield from self._pdf(sheet, draft)
+                with pdf_pages(draft) as add_page:
+                    yield from self.each_step(
+                        sheet, self.steps, lambda _: add_page(sheet.figure, sheet.missing, sheet.font)
+                    )
             elif suffix == "gif":
                 yield from self._gif(sheet, draft)
             else:
@@ -70,22 +75,7 @@ class Export:
                 yield from self.each_step(
                     sheet, self.steps, lambda step: drafts.get(step, draft).write_bytes(sheet.encoded(suffix))
                 )
-        return _notes(sheet)
-
-    def _pdf(self, sheet: Sheet, path: Path) -> Work[None]:
-        pages = PdfPages(path, metadata={"CreationDate": None, "Creator": "Boundary Lab"})
-
-        def add_page(_: int) -> None:
-            with print_style(sheet.missing):
-                replace_fonts(sheet.figure)
-                pages.savefig(sheet.figure)
-
-        with embeddable_fonts() as replace_fonts:
-            try:
-                yield from self.each_step(sheet, self.steps, add_page)
-            finally:
-                with print_style():  # fonts are embedded on closing
-                    pages.close()
+        return sheet.notes()
 
     def _gif(self, sheet: Sheet, path: Path) -> Work[None]:
         width, height = sheet.canvas.get_width_height()
@@ -118,7 +108,3 @@ class Export:
         pause = round(1000 * self.style.seconds)
         durations = [pause] * (len(frames) - 1) + [pause * LAST_FRAME_HOLD]
         frames[0].save(path, "gif", save_all=True, append_images=frames[1:], duration=durations, loop=0)
-
-
-def _notes(sheet: Sheet) -> list[str]:
-    return [missing_font_note(sheet.missing)] if sheet.missing else []

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 import resources
 from algorithms.work import drain
 from gui.document import storage
+from gui.document.figure_style import Style
 from gui.document.outcome import needs_charts, work_out
-from gui.figures.options import Style
 from gui.figures.web.page import Page
 from gui.figures.writing import Export
 

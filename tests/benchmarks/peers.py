@@ -20,10 +20,10 @@ from algorithms.geometry import Grid, extent_around
 from algorithms.maps.painting import ShareMap
 from algorithms.tables.table import read_table
 from algorithms.work import drain
+from gui.document.figure_style import Style
 from gui.document.outcome import work_out
 from gui.document.sources import first_document
 from gui.document.viewpoint import fitted
-from gui.figures.options import Style
 from gui.figures.writing import Export
 from tests.benchmarks.timing import best, line, ms, race, race_table, rest, table
 from tests.oracles import pixel_centres, slice_centres

@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF
 
 from algorithms.narration.frame import Frame, Lines, Role, Texts, rings
 from algorithms.work import drain
+from gui.document.figure_style import Style
 from gui.document.outcome import work_out
 from gui.document.viewpoint import Viewpoint
 from gui.figures.inset import inset_for
 from gui.figures.lettering import lettering
-from gui.figures.options import Style
 from gui.figures.scene import Scene
 from gui.figures.theme import LIGHT
 from gui.figures.writing import Export

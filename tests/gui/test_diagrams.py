@@ -140,4 +140,4 @@ def test_compared_pipelines_export_a_tree_each(tmp_path):
     pipelines = as_pipeline(["axis-tree:max_depth=1"]), as_pipeline(["axis-tree:trees=3"])
     write(tmp_path / "both.pdf", replace(iris("axis-tree"), mode="compare", pipelines=pipelines), content="panels")
     text = PdfReader(tmp_path / "both.pdf").pages[0].extract_text()
-    assert all(words in text for words in ("1. Axis", "Gini 0.667", "2. Axis", "Tree 3"))
+    assert all(words in text for words in ("(a) Axis", "Gini 0.667", "(b) Axis", "Tree 3"))

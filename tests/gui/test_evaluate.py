@@ -19,7 +19,8 @@ from gui.document.comparison import verdicts
 from gui.document.model import Document
 from gui.document.sources import sample_data
 from gui.document.viewpoint import fitted
-from gui.figures.sheet import survey
+from gui.figures.survey import survey
+from gui.figures.writing import Export
 from main import main
 from tests.gui.conftest import CTRL, LEFT
 
@@ -86,7 +87,7 @@ def test_compare_ranks_by_cross_validation_on_screen_and_in_figures(start):
         rank = 1 + sum(other.errors + other.rejected < own.errors + own.rejected for other in results)
         assert line.startswith(str(rank)) and f"10-fold cross-validation: {percent(own.errors / 150)} wrong" in line
     assert lines[3].startswith("4th")
-    assert [line for _, line in drain(survey(user.session.outcome, fitted(document), [0])).headings] == lines
+    assert drain(survey(user.session.outcome, fitted(document), [0])).scores == lines
 
 
 def test_compare_uses_fresh_points_for_all_where_there_are_some():
@@ -171,6 +172,7 @@ def test_each_part_exports_from_the_command_line(tmp_path, view, words):
 
 def test_the_export_dialog_starts_with_the_chart_and_does_not_keep_it_for_other_figures(user, panel):
     user.do("export")
-    assert user.window.exporter.dialog.order.style.content == "both"
+    order = user.window.exporter.dialog.order
+    assert drain(Export(order.outcome, order.viewpoint, order.steps, order.style).sheet("png")).style.content == "both"
     user.window.exporter.dialog.reject()
-    assert user.window.exporter.style.content == "plane"
+    assert user.document.figure.content == "auto"

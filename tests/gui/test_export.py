@@ -13,10 +13,10 @@ from algorithms import InputError
 from algorithms.data.slice import Slice
 from algorithms.maps.painting import ClassMap
 from algorithms.work import drain
+from gui.document.figure_style import Style
 from gui.document.outcome import work_out
 from gui.document.sources import first_document
 from gui.document.viewpoint import fitted
-from gui.figures.options import Style
 from gui.figures.outlines import Tracer
 from gui.figures.theme import GREYSCALE, PRINT, SHAPES
 from gui.figures.writing import Export

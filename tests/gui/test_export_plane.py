@@ -12,9 +12,9 @@ from PIL import Image
 from algorithms.narration.frame import Areas, Dots, Frame, Lines, Role, Texts, crosses, rings
 from algorithms.narration.timeline import Phase, Timeline
 from algorithms.work import drain
+from gui.document.figure_style import Style
 from gui.document.outcome import Outcome, Run
 from gui.document.viewpoint import fitted
-from gui.figures.options import Style
 from gui.figures.theme import AREA_OPACITY, PRINT
 from gui.figures.writing import Export
 from tests.gui.conftest import document_of

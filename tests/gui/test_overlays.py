@@ -13,13 +13,13 @@ from scipy.spatial.distance import cdist
 
 from algorithms.geometry import Grid
 from algorithms.work import drain
+from gui.document.figure_style import Style
 from gui.document.model import Document
 from gui.document.outcome import work_out
 from gui.document.sources import sample_data
 from gui.document.viewpoint import fitted
 from gui.figures.findings import TOO_MANY
 from gui.figures.graph_paper import grid_lines, grid_steps, snapped, tick_step
-from gui.figures.options import Style
 from gui.figures.scene import Mistakes, Scene
 from gui.figures.theme import LIGHT
 from gui.figures.writing import Export

@@ -23,9 +23,9 @@ from algorithms.arrays import evenly
 from algorithms.geometry import inside
 from algorithms.work import drain
 from gui.desktop.canvas.picture import FILLS
+from gui.document.figure_style import Style
 from gui.document.sources import sample_data
 from gui.document.viewpoint import Viewpoint
-from gui.figures.options import Style
 from gui.figures.theme import DARK, LIGHT
 from gui.figures.writing import Export
 from tests.algorithms.test_contract import PIPELINES

@@ -9,10 +9,10 @@ from pypdf import PdfReader
 
 from algorithms.errors import InputError
 from algorithms.work import drain
+from gui.document.figure_style import Style
 from gui.document.model import Document
 from gui.document.outcome import work_out
 from gui.document.sources import sample_data
-from gui.figures.options import Style
 from gui.figures.worksheet.choosing import MOST_QUESTIONS, chosen_steps
 from gui.figures.worksheet.picture import coordinates
 from gui.figures.worksheet.writing import Worksheet

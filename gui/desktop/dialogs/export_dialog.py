@@ -1,54 +1,57 @@
 """Choosing what to export, with a preview."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPixmap
-from PySide6.QtWidgets import QDialog, QFormLayout, QLabel, QProgressBar, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFormLayout,
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QProgressBar,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
 
 from algorithms.words import counted
-from algorithms.work import Progress, Work
 
-from ...document.outcome import Outcome
-from ...document.viewpoint import Viewpoint
-from ...figures.options import FIGURE_FORMATS, Style, most_page_steps, numbered_files
+from ...document.figure_style import CORNERS, OF_ONE_PICTURE, PAGES, Style
+from ...figures.options import FIGURE_FORMATS, are_slides, most_page_steps, numbered_files, unused_settings
 from ..jobs import Job
 from ..panels.entry import commit_typing
 from ..panels.form import Form
 from ..panels.widgets import Choice, column, label, row, text_button
 from ..session import Session, explained
+from .class_looks import ClassLooks
+from .export_order import Order, installed_fonts
 from .file_chooser import FileChooser
 
 RANGES = ("This step", "Every step in a range", "Key steps in a range")
 WHOLE_LESSON = "The whole lesson"
+WORKSHEET = "Worksheet (PDF)"
 PREVIEW_PIXELS = 1100
-
-
-@dataclass(frozen=True, eq=False)
-class Order:
-    """What to export, taken by value."""
-
-    outcome: Outcome
-    viewpoint: Viewpoint
-    steps: Sequence[int]
-    style: Style
-
-    def carry_out(self, path: Path | None) -> Work[Any]:
-        """Writes a file, or without a path gives a PNG."""
-        yield Progress()
-        from ...figures.writing import Export  # matplotlib is slow to import, so it waits for this thread
-
-        export = Export(**vars(self))
-        return (yield from export.picture() if path is None else export.write(path))
-
-    def write_page(self, path: Path, is_lesson: bool) -> Work[list[str]]:
-        yield Progress()
-        from ...figures.web.page import write_page
-
-        return (yield from write_page(path, self.outcome, self.viewpoint, None if is_lesson else self.steps))
+PRESET_TITLES = {
+    "standard": "Standard, 160 mm",
+    "one-column": "One column, 85 mm",
+    "two-columns": "Two columns, 175 mm",
+    "slide": "Slide, 16:9",
+}
+CHOICE_TITLES = {
+    "content": {"auto": "What suits", "plane": "The plane", "both": "Plane and diagrams", "panels": "Diagrams only"},
+    "legend": {"on": "Below", "above": "Above", "right": "To the right"}
+    | {corner: f"Inside, {corner.replace('-', ' ')}" for corner in CORNERS}
+    | {"off": "Off"},
+    "page": {"off": "Fits the figure", "16:9": "16:9", "a4": "A4"},
+    "scale": {"auto": "As on screen", "equal": "Equal", "fill": "Fill the frame"},
+    "colours": {"colour": "Colour", "greyscale": "Greyscale"},
+} | {key: {"on": "On", "off": "Off"} for key in ("caption", "letters", "scores")}
+EXAMPLES = {"limits": "-1:1, 0:2.5", "headings": "First; Second", "x_label": "$x_1$ (cm)", "y_label": "$x_2$ (cm)"}
 
 
 class ExportDialog(QDialog):
@@ -61,10 +64,17 @@ class ExportDialog(QDialog):
         self.timeline = self.order.outcome.run.timeline
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(980, 580)
+        self.resize(1040, 620)
 
         self.format, self.range = Choice("Format"), Choice("Steps")
-        self.format.addItems([suffix.upper() for suffix in FIGURE_FORMATS])
+        self.format.addItems([suffix.upper() for suffix in FIGURE_FORMATS] + [WORKSHEET])
+        self.preset = Choice("Size", "Sets the width, the font size, the caption and the scores together")
+        self.preset.setPlaceholderText("Custom")
+        for name, title in PRESET_TITLES.items():
+            self.preset.addItem(title, name)
+        self.preset.activated.connect(
+            lambda: self._change_style(self.order.style.with_preset(self.preset.currentData()))
+        )
         self.range.addItems(RANGES)
         self.first, self.last = QSpinBox(maximum=self.timeline.last), QSpinBox(maximum=self.timeline.last)
         self.last.setValue(self.timeline.last)
@@ -73,18 +83,31 @@ class ExportDialog(QDialog):
             box.valueChanged.connect(self._refresh)
         self.format.currentIndexChanged.connect(self._change_format)
         self.range.currentIndexChanged.connect(self._refresh)
-        what = QFormLayout()
+        self._what = what = QFormLayout(verticalSpacing=4)
         what.addRow("Format", self.format)
+        what.addRow("Size", self.preset)
         what.addRow("Steps", self.range)
-        what.addRow("From, to", row(self.first, self.last))
-        self.form = Form()
+        self._ends = row(self.first, self.last)
+        what.addRow("From, to", self._ends)
+        self.form = Form(opens_by_itself=False)
         self.form.changed.connect(self._change_style)
         self.form.refused.connect(self._refuse)
+        self._fonts = {"": "DejaVu Sans"}
+        self.looks = ClassLooks(order.outcome.document)
+        self.looks.changed.connect(self.form.change)
+        self.form.more.toggled.connect(self._show_settings)
         self._was_refused = False
         self.outline, self.problem = label(kind="muted", wrap=True), label(kind="problem", wrap=True)
+        settings, self._scroller = QWidget(), QScrollArea(widgetResizable=True)
+        settings.setLayout(layout := column(what, self.form, self.looks, None, gap=10))
+        layout.setContentsMargins(0, 0, 8, 0)
+        self._scroller.setWidget(settings)
+        self._scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         controls = QWidget()
-        controls.setLayout(column(what, self.form, self.outline, self.problem, None, gap=10))
-        controls.setFixedWidth(290)
+        controls.setLayout(column(self._scroller, self.outline, self.problem, gap=10))
+        controls.setFixedWidth(330)
 
         self.preview = QLabel("Drawing the preview…", alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setAccessibleName("Preview")
@@ -105,28 +128,43 @@ class ExportDialog(QDialog):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         self._refresh()
+        for key, example in EXAMPLES.items():
+            if isinstance(editor := self.form.rows[key].editor, QLineEdit):
+                editor.setPlaceholderText(f"such as {example}")
+        self.jobs.submit(Job("fonts", installed_fonts(), self._offer_fonts))
+
+    def _offer_fonts(self, families: list[str]) -> None:
+        self._fonts = self._fonts | {family: family for family in families if family != self._fonts[""]}
+        if not any(box.isModified() for box in self.form.findChildren(QLineEdit)):  # or the typing would be lost
+            self._show_settings()
 
     @property
     def suffix(self) -> str:
-        return FIGURE_FORMATS[self.format.currentIndex()]
+        return "pdf" if self._is_worksheet else FIGURE_FORMATS[self.format.currentIndex()]
 
     @property
-    def _is_lesson(self) -> bool:
+    def _is_worksheet(self) -> bool:
+        return self.format.currentText() == WORKSHEET
+
+    @property
+    def is_lesson(self) -> bool:
         return self.range.currentText() == WHOLE_LESSON
 
     def _steps(self) -> Sequence[int]:
         first, last = sorted((self.first.value(), self.last.value()))
-        if not self.range.currentIndex() or self._is_lesson:
+        if not self.range.currentIndex() or self.is_lesson:
             return self.order.steps
         return range(first, last + 1) if self.range.currentIndex() == 1 else self.timeline.key_steps(first, last)
 
     def _change_format(self) -> None:
-        if self.suffix == "html" and self.order.outcome.document.lesson:
+        takes_lesson = self.suffix in ("html", "pdf") and self.order.outcome.document.lesson and not self._is_worksheet
+        if takes_lesson and self.range.count() == len(RANGES):
             self.range.addItem(WHOLE_LESSON)
-            self.range.setCurrentText(WHOLE_LESSON)
-        elif self.range.count() > len(RANGES):
-            self.range.setCurrentIndex(0 if self._is_lesson else self.range.currentIndex())
+        elif not takes_lesson and self.range.count() > len(RANGES):
+            self.range.setCurrentIndex(0 if self.is_lesson else self.range.currentIndex())
             self.range.removeItem(len(RANGES))
+        if self.suffix == "html" and takes_lesson:
+            self.range.setCurrentText(WHOLE_LESSON)
         if self.suffix == "html" and not self.range.currentIndex():
             self.range.setCurrentIndex(1)
         if self.suffix == "gif" and not self.range.currentIndex():
@@ -137,28 +175,62 @@ class ExportDialog(QDialog):
         self.order = replace(self.order, style=style)
         self._refresh()
 
-    def _refresh(self) -> None:
-        style, steps = self.order.style, self._steps()
-        hidden = {"seconds"} - ({"seconds"} if self.suffix == "gif" else set()) | (
-            {"dpi"} if self.suffix in ("svg", "pdf") else set()
+    def _chosen(self) -> Order:
+        """A lesson's PDF is always of slides."""
+        style = self.order.style
+        if self.is_lesson and self.suffix == "pdf" and style.page not in PAGES:
+            style = style.with_preset("slide")
+        kind = "worksheet" if self._is_worksheet else "lesson" if self.is_lesson else "steps"
+        return replace(self.order, steps=self._steps(), style=style, kind=kind)
+
+    def _show_settings(self) -> None:
+        style, is_figure = self._chosen().style, not (self._is_worksheet or self.suffix == "html")
+        hidden = unused_settings(
+            style, "worksheet" if self._is_worksheet else self.suffix, len(self.order.outcome.runs)
         )
-        self.form.show_settings(style, frozenset(hidden))
-        self.form.setVisible(self.suffix != "html")
-        for box in (self.first, self.last):
-            box.setEnabled(self.range.currentIndex() > 0 and not self._is_lesson)
-        noun = {"pdf": "page", "gif": "frame"}.get(self.suffix, "numbered file" if len(steps) > 1 else "file")
-        shown = self.order.steps[0] if self.order.steps[0] in steps or not steps else steps[-1]
-        what = self._about_page(steps) if self.suffix == "html" else f"{counted(len(steps), noun)}."
-        self.outline.setText(f"{what} The preview shows step {shown:,}.")
+        hidden |= {"class_colours", "class_markers", *(OF_ONE_PICTURE if self.is_lesson else ())}
+        fonts = self._fonts | {style.font: style.font or self._fonts[""]}
+        self.form.show_settings(style, frozenset(hidden), CHOICE_TITLES | {"font": fonts})
+        self.looks.show_style(style)
+        self.looks.setVisible(is_figure and self.form.more.isChecked())
+        self.preset.setCurrentIndex(self.preset.findData(style.preset))
+        self._what.setRowVisible(self.preset, is_figure)
+        self._what.setRowVisible(self.range, not self._is_worksheet)
+        self._what.setRowVisible(
+            self._ends, self.range.currentIndex() > 0 and not (self.is_lesson or self._is_worksheet)
+        )
+
+    def _refresh(self) -> None:
+        self._show_settings()
+        order = self._chosen()
+        style, steps, now = order.style, order.steps, self.order.steps[0]
+        shown = now if now in steps or not steps else steps[-1]
+        self.outline.setText(self._outline(order, shown))
         self.problem.clear()
-        dpi = min(max(round(PREVIEW_PIXELS * 25.4 / style.width_mm), 30), 600)
-        preview = replace(self.order, steps=[shown], style=replace(style, dpi=dpi))
-        self.jobs.submit(Job("preview", preview.carry_out(None), self._show_preview, on_error=self._show_problem))
+        dpi = min(max(round(PREVIEW_PIXELS * 25.4 / style.size_mm[0]), 30), 600)
+        preview = replace(order, steps=[shown], style=replace(Style() if self.suffix == "html" else style, dpi=dpi))
+        preview = replace(preview, kind="steps") if self.suffix == "html" else preview
+        self.jobs.submit(Job("preview", preview.picture(), self._show_preview, on_error=self._show_problem))
+
+    def _outline(self, order: Order, shown: int) -> str:
+        lesson, count = order.outcome.document.lesson, len(order.steps)
+        if self._is_worksheet:
+            return "A4 pages with the figure and the questions, and then the worked answers. The preview shows page 1."
+        if self.suffix == "html":
+            what = self._about_page(order.steps)
+        elif lesson and self.is_lesson:
+            return f"A title page, and numbered slides of {counted(len(lesson.scenes), 'scene')} with their text."
+        elif are_slides(order.style, self.suffix, order.steps):
+            what = f"A title page and {count:,} numbered slides."
+        else:
+            noun = {"pdf": "page", "gif": "frame"}.get(self.suffix, "numbered file" if count > 1 else "file")
+            what = f"{counted(count, noun)}."
+        return f"{what} The preview shows step {shown:,}."
 
     def _about_page(self, steps: Sequence[int]) -> str:
         document = self.order.outcome.document
         what = counted(len(steps), "step") if len(steps) <= most_page_steps(len(document.data)) else "the key steps"
-        if document.lesson and self._is_lesson:
+        if document.lesson and self.is_lesson:
             what = counted(len(document.lesson.scenes), "scene")
         return f"One web page with {what}. Students step, play and practise in any browser, even offline."
 
@@ -199,7 +271,7 @@ class ExportDialog(QDialog):
             self.write(path)
 
     def write(self, path: Path) -> None:
-        order = replace(self.order, steps=self._steps())
+        order = self._chosen()
         numbered = numbered_files(path, order.steps).values()
         if not self.chooser.may_replace(numbered):
             return
@@ -210,12 +282,11 @@ class ExportDialog(QDialog):
             self.accept()
 
         self._set_busy(True)
-        work = order.write_page(path, self._is_lesson) if path.suffix.lower() == ".html" else order.carry_out(path)
-        self.jobs.submit(Job("export", work, finish, on_error=self._show_problem, is_write=True))
+        self.jobs.submit(Job("export", order.write(path), finish, on_error=self._show_problem, is_write=True))
 
     def _set_busy(self, is_busy: bool) -> None:
         self.progress.setVisible(is_busy)
-        for control in (self.go, self.copy, self.form, self.format, self.range):
+        for control in (self.go, self.copy, self._scroller):
             control.setEnabled(not is_busy)
         self._timer.start() if is_busy else self._timer.stop()
 
@@ -231,6 +302,6 @@ class ExportDialog(QDialog):
             super().closeEvent(event)
 
     def done(self, result: int) -> None:
-        for key in ("preview", "export"):
+        for key in ("preview", "fonts", "export"):
             self.jobs.cancel(key)
         super().done(result)

@@ -122,8 +122,10 @@ class Form(QWidget):
     """The new settings, what was changed, and the gesture if a slider is being dragged."""
     refused = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, opens_by_itself: bool = True) -> None:
+        """The rare settings come into sight by themselves when one of them is changed from elsewhere."""
         super().__init__()
+        self._opens_by_itself = opens_by_itself
         self.settings: Configurable | None = None
         self.rows: dict[str, Row] = {}
         self._gesture = object()
@@ -151,7 +153,7 @@ class Form(QWidget):
         if type(settings) is not type(self.settings):
             self._build(settings.parameters() if settings else {})
         earlier, self.settings = self.settings, settings
-        for each in fields(settings) if settings else ():
+        for each in fields(settings) if settings and self._opens_by_itself else ():
             value, before = getattr(settings, each.name), getattr(earlier, each.name, each.default)
             if self.rows[each.name].parameter.is_rare and value not in (each.default, before):
                 self.more.setChecked(True)

@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from algorithms.arrays import Array
 from algorithms.errors import InputError
+from algorithms.geometry import inside
 from algorithms.tables.table import as_csv
 from algorithms.words import counted
 from algorithms.work import Work
 
 from ...document.atomic import replacing
-from ...document.outcome import needs_charts
-from ...figures.options import Style
-from ..dialogs.export_dialog import ExportDialog, Order
+from ..dialogs.export_dialog import ExportDialog
+from ..dialogs.export_order import Order
 from ..jobs import Job, at_once
 from .files import Files
 from .workspace import Workspace
@@ -25,28 +25,29 @@ class Exporter:
     def __init__(self, window: QWidget, workspace: Workspace, files: Files) -> None:
         self.window, self.workspace, self.files = window, workspace, files
         self.session, self.player = workspace.session, workspace.player
-        self.style = Style()
-        """As last chosen in the dialog."""
         self.dialog: ExportDialog | None = None
 
     def _order(self) -> Order:
         """For what is on the screen."""
-        viewpoint, plane = self.workspace.viewpoint, self.workspace.plane
-        if plane.isVisible():
-            viewpoint = replace(viewpoint, extent=plane.lens.extent)
-        outcome, style = self.session.outcome, self.style
-        if style.content == "plane" and needs_charts(outcome.document):
-            style = replace(style, content="both")
-        return Order(outcome, viewpoint, [self.player.step], style)
+        workspace, outcome = self.workspace, self.session.outcome
+        if workspace.plane.isVisible():
+            # The screen shows more than the viewpoint asks for. That is kept, and so saved, where it holds a point.
+            document, seen = outcome.document, workspace.plane.lens.extent
+            places = np.vstack(
+                [document.places, *([document.plane.project(np.array(document.query))] if document.query else [])]
+            )
+            if (inside(places, seen) & ~inside(places, workspace.viewpoint.extent)).any():
+                workspace.look_from(replace(workspace.viewpoint, extent=seen))
+        return Order(outcome, workspace.viewpoint, [self.player.step], outcome.document.figure)
 
     def export_figure(self) -> None:
         self.session.when_ready(self._open_dialog)
 
     def _open_dialog(self) -> None:
         def closed() -> None:
-            style = dialog.order.style
-            is_for_charts = needs_charts(dialog.order.outcome.document)  # the next figure may have none
-            self.style, self.dialog = replace(style, content=self.style.content) if is_for_charts else style, None
+            style, self.dialog = dialog.order.style, None
+            if style != self.session.document.figure and not dialog.is_lesson:
+                self.session.edit("change the figure's style", lambda old: replace(old, figure=style))
 
         self.player.pause()
         self.dialog = dialog = ExportDialog(
@@ -61,7 +62,7 @@ class Exporter:
 
     def _copy(self, order: Order) -> None:
         def draw() -> Work[tuple[QImage, list[str]]]:
-            png, notes = yield from order.carry_out(None)
+            png, notes = yield from order.picture()
             if (image := QImage.fromData(png)).isNull():
                 raise InputError(
                     "The figure is too large for the clipboard. In Export, lower its width or dpi, or write a file."

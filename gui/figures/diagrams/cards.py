@@ -9,7 +9,7 @@ from algorithms.narration.diagram import symbol_for
 from algorithms.narration.frame import Node, Role
 
 from ..scene import dots_look
-from ..theme import SHAPES, mixed
+from ..theme import mixed
 from .shapes import Marker, Medium, Rect, Shape, Tile
 
 LINE, BAR, PAD, SPACE, MARKER = 1.2, 0.5, 0.35, 0.45, 0.85
@@ -165,7 +165,7 @@ class DecisionCard(Card):
         for label, text in self.tallies:
             if label is not None:
                 style = medium.styles[label]
-                yield Marker(x + 0.36, y, SHAPES[style], 0.3, theme.classes[style])
+                yield Marker(x + 0.36, y, theme.shapes[style], 0.3, theme.classes[style])
                 x += MARKER
             yield medium.words(x, y, text, theme.ink)
             x += medium.width_of(text, False) + PAD

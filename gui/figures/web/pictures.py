@@ -18,7 +18,7 @@ from ...document.viewpoint import Viewpoint
 from ..artists import REJECTIONS, Pen
 from ..findings import Cells
 from ..scene import Presence, Scene, Swatch
-from ..sheet import _with_findings
+from ..survey import with_findings
 from ..theme import Theme
 from .legend import entry_for, entry_of, legend
 from .maps import Maps
@@ -102,7 +102,7 @@ class Pictures:
         document, frames, verdicts, places = sight
         scenes, panes = [], {size: list[str]() for size in self.planes}
         for run, frame in enumerate(frames):
-            scene = yield from _with_findings(Scene(document, frame), self.maps.tracer.grid, self._edges)
+            scene = yield from with_findings(Scene(document, frame), self.maps.tracer.grid, self._edges)
             scenes.append(scene)
             is_active, headings = run == self.outcome.active, []
             if len(frames) > 1:

@@ -9,8 +9,8 @@ from matplotlib.lines import Line2D
 
 from algorithms.narration.frame import Table
 
-from ..artists import Pen
-from ..panels import LINE, SMALL, Box, draw_panel, write
+from ..artists import SMALL, Pen
+from ..panels import LINE, Box, draw_panel, write
 from ..typesetting import shortened, width_of, wrapped
 
 WIDTH, HEIGHT = 210 * 72 / 25.4, 297 * 72 / 25.4

@@ -14,11 +14,11 @@ from algorithms.work import Work
 
 from ...document.model import Document
 from ...document.viewpoint import fitted, widened
-from ..artists import Pen
+from ..artists import SMALL, Pen
 from ..foreground import Foreground
 from ..graph_paper import tick_step
 from ..outlines import Tracer
-from ..panels import SMALL, Key, framed_axes, place
+from ..panels import Key, framed_axes, place
 from ..scene import Presence, Scene
 from ..typesetting import shortened
 from .pages import BODY, MARGIN, Pages

@@ -1,24 +1,23 @@
 """The worksheet's pages, as a PDF or as a preview of the first."""
 
+from dataclasses import replace
 from functools import partial
 from io import BytesIO
 from itertools import groupby, pairwise
 from pathlib import Path
-
-from matplotlib.backends.backend_pdf import PdfPages
 
 from algorithms.narration.frame import Frame, Table
 from algorithms.words import listed
 from algorithms.work import Progress, Work, quietly
 
 from ...document.atomic import replacing
+from ...document.figure_style import Style
+from ...document.formulas import as_plain
 from ...document.outcome import Outcome, pipeline_title
-from ..artists import Pen
-from ..fonts import find_fonts_for, missing_font_note
-from ..options import Style
-from ..panels import SMALL
-from ..pdf_fonts import embeddable_fonts
-from ..theme import GREYSCALE, PRINT
+from ..artists import SMALL
+from ..fonts import family_called, find_fonts_for, missing_font_note
+from ..pdf_pages import pdf_pages
+from ..styling import pen_for
 from ..typesetting import print_style
 from .choosing import chosen_steps
 from .pages import Pages
@@ -35,29 +34,23 @@ class Worksheet:
         self.outcome, self.document, self.timeline = outcome, outcome.document, outcome.run.timeline
         self.view = self.document.views.get(self.document.mode)
         self.subject = self.view.title if self.view else pipeline_title(self.document.pipeline)
-        self.pen = Pen(GREYSCALE if style.colours == "greyscale" else PRINT, TEXT_POINTS / 14, self.document.styles)
+        self.pen = replace(pen_for(replace(style, font_size=TEXT_POINTS), self.document.styles), least_size=0)
+        self.title, self.font = as_plain(style.title) or "Worksheet", family_called(style.font)
         self.missing: set[str] = set()
 
     def write(self, path: Path) -> Work[list[str]]:
         """Nothing is written unless all of it is. Returns notes for the user."""
         pages = yield from self._pages()
-        with replacing(path) as draft, embeddable_fonts() as replace_fonts:
-            pdf = PdfPages(draft, metadata={"CreationDate": None, "Creator": "Boundary Lab", "Title": self.subject})
-            try:
-                for done, figure in enumerate(pages.figures):
-                    yield Progress(0.5 + done / len(pages.figures) / 2)
-                    with print_style(self.missing):
-                        replace_fonts(figure)
-                        pdf.savefig(figure)
-            finally:
-                with print_style():  # fonts are embedded on closing
-                    pdf.close()
+        with replacing(path) as draft, pdf_pages(draft, self.subject) as add_page:
+            for done, figure in enumerate(pages.figures):
+                yield Progress(0.5 + done / len(pages.figures) / 2)
+                add_page(figure, self.missing, self.font)
         return self._notes
 
     def picture(self) -> Work[tuple[bytes, list[str]]]:
         """The first page as a PNG, with any notes."""
         pages, file = (yield from self._pages()), BytesIO()
-        with print_style(self.missing):
+        with print_style(self.missing, self.font):
             pages.figures[0].savefig(file, format="png", dpi=PREVIEW_DPI)
         return file.getvalue(), self._notes
 
@@ -70,8 +63,10 @@ class Worksheet:
         ending = yield from quietly(self.timeline.full_frame(self.timeline.last, charts=False), Progress(0.5))
         picture = None if self.view else Picture(self.document)
         regions = (yield from quietly(picture.regions(self.pen, ending), Progress(0.5))) if picture else []
-        find_fonts_for("".join([*data.classes, *data.features, *(frame.caption for frame in frames.values())]))
-        with print_style(self.missing):
+        find_fonts_for(
+            "".join([self.title, *data.classes, *data.features, *(frame.caption for frame in frames.values())])
+        )
+        with print_style(self.missing, self.font):
             pages = Pages(self.pen)
             self._head(pages)
             if picture:
@@ -93,7 +88,7 @@ class Worksheet:
         return pages
 
     def _head(self, pages: Pages) -> None:
-        pages.text("Worksheet", size=1.6, bold=True)
+        pages.text(self.title, size=1.6, bold=True)
         pages.text(self.subject)
         pages.gap(0.6)
         pages.text("Name")
