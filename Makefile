@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 LOWEST := .venv-lowest
 
 .NOTPARALLEL:
-.PHONY: run test test-lowest check bench soak pictures clean run-packages test-packages
+.PHONY: run test test-lowest check bench soak lessons pictures clean run-packages test-packages
 
 run: run-packages $(VENV)/app-installed
 	$(BIN)/python main.py $(FILE)
@@ -27,6 +27,9 @@ bench: test-packages $(VENV)/dev-installed
 
 soak: test-packages $(VENV)/dev-installed
 	RANDOM_ACTIONS=20000 $(BIN)/python -m pytest -s tests/gui/test_random_use.py
+
+lessons: $(VENV)/app-installed
+	$(BIN)/python -m docs.make_lessons
 
 pictures: run-packages $(VENV)/app-installed
 	$(BIN)/python -m docs.make_pictures

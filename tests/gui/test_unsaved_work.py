@@ -55,6 +55,8 @@ def test_only_a_lesson_s_tried_settings_go_without_a_question(user, answers, pat
     user.use("axis-tree")
     user.do("lesson-2")
     assert not answers.questions
+    for _ in user.document.lesson.scenes[1:]:  # in a saved file of one scene, every change is work
+        user.do("delete-scene")
     user.do("save")
     user.use("axis-tree")
     answers.button = Button.Save

@@ -383,6 +383,8 @@ def test_a_scene_s_text_and_numbers_go_with_its_points(user, way):
 
 def test_a_sample_s_settings_keep_the_lesson(user):
     user.do("lesson-2")
+    user.window.scenes.go(2)
+    user.settle()
     user.window.tabs.setCurrentIndex(1)
     user.type_into("classes", "4", user.window.points.form)
     assert len(user.document.styles) == 4 and "other points" not in user.window.lesson.text.toPlainText()
