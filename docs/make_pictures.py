@@ -18,7 +18,7 @@ GAUSSIANS = "--sample two-gaussians:size=200"
 RIPLEY = "--sample ripley:size=200,seed=2"
 BANDS = "--sample bands:size=300"
 FIGURES = {
-    "knn": "--sample moons:size=20,noise=0.3,seed=1 -a knn:k=5 --query 0.4 0.2 --numbered --content both",
+    "knn": "--sample moons:size=20,noise=0.3,seed=1 -a knn:k=5 --query 0.4 0.2 --numbered --content both --width-mm 210",
     "rejecting": "--sample blobs:size=45,noise=0.8,seed=3 -a knn:k=2,reject_distance=1",
     "bayes": f"{GAUSSIANS} --view bayes",
     "editing": "--sample ripley:size=60,seed=2 -a edit-wilson --content both",
@@ -39,7 +39,7 @@ FIGURES = {
     " -a annealed-tree:max_depth=1,chains=1,seed=3,start_temperature=0.03,end_temperature=0.003",
     "wine": "--sample wine --standardise -a knn:k=5 --plane pca",
     "evaluate": "--sample moons:size=200,noise=0.3 -a knn:k=3,ties=nearest --view evaluate:sweep=k,last=151",
-    "confusion": "--sample penguins --standardise -a knn:k=5 --view evaluate:show=confusion",
+    "confusion": "--sample penguins --standardise -a knn:k=5 --view evaluate:show=confusion --width-mm 210",
 }
 CAPTIONS = {
     "bayes": "smaller posterior",

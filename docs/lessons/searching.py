@@ -25,12 +25,13 @@ DESCENT_STARTS = saying("q has")
 BRANCH_AND_BOUND = [
     Scene(
         "Clusters in clusters",
-        CLUSTERED.with_query(None),
+        CLUSTERED,
         """Measuring all 60 distances for every query is slow. So first group the points into clusters, and those
         into smaller ones. The classes play no part. Each cluster remembers its mean $M$, and its radius $r$: the
         distance from $M$ to its farthest point.
 
         Step through the splits. Leaf size says when to stop.""",
+        until=before(SEARCH_STARTS),
         controls=("branch-and-bound.leaf_size",),
     ),
     Scene(

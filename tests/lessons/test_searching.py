@@ -17,7 +17,7 @@ def nearest_found(scene):
 
 @about("Branch and bound", "Clusters in clusters")
 def test_clusters(scene):
-    assert scene.captions.count("Split cluster") > 3
+    assert scene.ending.startswith("Split cluster")
     yield f"all {len(scene.data)} distances"
 
 
