@@ -18,7 +18,8 @@ GAUSSIANS = "--sample two-gaussians:size=200"
 RIPLEY = "--sample ripley:size=200,seed=2"
 BANDS = "--sample bands:size=300"
 FIGURES = {
-    "knn": "--sample moons:size=20,noise=0.3,seed=1 -a knn:k=5 --query 0.4 0.2 --numbered --content both --width-mm 210",
+    "knn": "--sample moons:size=20,noise=0.3,seed=1 -a knn:k=5 --query 0.4 0.2 --numbered --content both"
+    " --width-mm 200 --font-size 8",
     "rejecting": "--sample blobs:size=45,noise=0.8,seed=3 -a knn:k=2,reject_distance=1",
     "bayes": f"{GAUSSIANS} --view bayes",
     "editing": "--sample ripley:size=60,seed=2 -a edit-wilson --content both",
