@@ -42,6 +42,8 @@ SYMBOLS = {
     "varepsilon": "ε",
     **{name: name for name in ("log", "ln", "exp", "min", "max", "sin", "cos", "det", *"{}_^%")},
 }
+_PRODUCT = re.compile(rf"(\\(?:{_GREEK.replace(' ', '|')}|omega)) (?=[a-z])", re.IGNORECASE)
+"""In a product such as ΔE, the space only ends the Greek letter's name."""
 SHIFTS = {"_": -1, "^": 1}
 
 
@@ -72,7 +74,7 @@ def _formula(source: str) -> Iterator[Span]:
     groups, waiting = [(0, "")], 0
     """Each open group's shift and what closes it; and the shift of the next sign or group."""
     previous = ""
-    for token in _TOKEN.findall(source):
+    for token in _TOKEN.findall(_PRODUCT.sub(r"\1{}", source)):
         if token in SHIFTS:
             waiting = SHIFTS[token]
             continue

@@ -100,6 +100,7 @@ def test_escaped_text_shows_as_it_is_and_any_text_can_be_shown(text):
         (r"$P^*\le2P_{\text{NN}}$.", "<i>P</i><sup>*</sup>≤2<i>P</i><sub>NN</sub>."),
         (r"$\lambda^{k-1}\Sigma$", "<i>λ</i><sup><i>k</i></sup><sup>−1</sup>Σ"),
         (r"$\sqrt{2d}\log n$", "√(2<i>d</i>)log&nbsp;<i>n</i>"),
+        (r"$\Delta E \le \pi$", "Δ<i>E</i>&nbsp;≤&nbsp;<i>π</i>"),
         (r"$\nonsense<$ \$x\$", r"\nonsense&lt; $x$"),
     ],
 )

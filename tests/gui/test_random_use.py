@@ -65,7 +65,7 @@ class Monkey:
     def mouse(self):
         viewport, qtbot = self.random.choice(self.user.workspace.planes).viewport(), self.user.qtbot
         path = [
-            QPoint(self.random.randrange(viewport.width()), self.random.randrange(viewport.height()))
+            QPoint(self.random.randint(0, viewport.width()), self.random.randint(0, viewport.height()))
             for _ in range(self.random.choice([1, 1, 5]))
         ]
         button = self.random.choice([LEFT] * 6 + [Qt.MouseButton.RightButton])
