@@ -1,6 +1,6 @@
 """Keeping the labels of a diagram legible when the diagram has little room."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from algorithms.narration.frame import Chart, Labels, Mark
 from .typesetting import width_of
 
 ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}
-LETTER_HEIGHT, MARGIN = 0.75, 0.4
+LETTER_HEIGHT, MARGIN, NARROWEST_PART = 0.75, 0.4, 6
 
 
 def _boxes(labels: Labels, em: float) -> Array:
@@ -34,19 +34,50 @@ def _cropped(chart: Chart, em: float) -> Chart:
     return replace(chart, extent=(left, right, bottom, top))
 
 
-def _folded(chart: Chart) -> Chart:
-    """What is to the right of the widest clear strip near the middle goes below the rest."""
-    marks = sorted((mark for mark in chart.marks if mark.xy.size), key=lambda mark: _corners([mark], 0.5)[0, 0])
-    starts, ends = np.array([_corners([mark], 0.5)[:, 0] for mark in marks]).T
-    is_central = np.abs(starts[1:] - (starts[0] + ends.max()) / 2) < 0.25 * (ends.max() - starts[0])
-    strips = (starts[1:] - np.maximum.accumulate(ends)[:-1]) * is_central
-    if strips.max(initial=0) < MARGIN:
-        return chart
-    below = marks[strips.argmax() + 1 :]
-    upper, lower = _corners(marks[: -len(below)], 1), _corners(below, 1)
-    shift = np.array([upper[:, 0].mean() - lower[:, 0].mean(), upper[0, 1] - lower[1, 1] - 1])
-    moved = {id(mark): mark.moved(lambda xy: xy + shift) for mark in below}
-    return _cropped(replace(chart, marks=tuple(moved.get(id(mark), mark) for mark in chart.marks)), 1)
+def _width(marks: Sequence[Mark]) -> float:
+    return float(np.ptp(_corners(marks, 1)[:, 0]))
+
+
+def _cuts(marks: Sequence[Mark], axis: int) -> Iterator[tuple[float, list[Mark], list[Mark]]]:
+    """Each clear strip across an axis: its width, and the marks before and after it."""
+    ordered = sorted(marks, key=lambda mark: _corners([mark], 1)[0, axis])
+    starts, ends = np.array([_corners([mark], 1)[:, axis] for mark in ordered]).T
+    for at, strip in enumerate(starts[1:] - np.maximum.accumulate(ends)[:-1], start=1):
+        if strip > 0:
+            yield strip, ordered[:at], ordered[at:]
+
+
+def _stacked(upper: list[Mark], lower: list[Mark]) -> list[Mark]:
+    above, below = _corners(upper, 1), _corners(lower, 1)
+    shift = np.array([above[:, 0].mean() - below[:, 0].mean(), above[0, 1] - below[1, 1] - 1])
+    return upper + [mark.moved(lambda xy: xy + shift) for mark in lower]
+
+
+def _reflowed(marks: list[Mark], width: float) -> list[Mark]:
+    """Parts that stand side by side go one below the other, until they fit."""
+    if _width(marks) <= width:
+        return marks
+    if beside := [parts for _, *parts in _cuts(marks, 0) if min(map(_width, parts)) > NARROWEST_PART]:
+        upper, lower = min(beside, key=lambda parts: max(map(_width, parts)))
+    elif bands := list(_cuts(marks, 1)):
+        _, lower, upper = max(bands, key=lambda cut: cut[0])
+    else:
+        return marks
+    folded = _stacked(_reflowed(upper, width), _reflowed(lower, width))
+    return folded if _width(folded) < _width(marks) - 1 else marks
+
+
+def _folded(chart: Chart, width: float) -> Chart:
+    marks = _reflowed([mark for mark in chart.marks if mark.xy.size], width - 2 * MARGIN)
+    return _cropped(replace(chart, marks=tuple(marks)), 1)
+
+
+def height_needed(chart: Chart, width: float) -> float:
+    """In ems, as is the width."""
+    left, right, bottom, top = (
+        chart.extent if chart.extent[1] - chart.extent[0] <= width else _folded(chart, width).extent
+    )
+    return (top - bottom) * min(1, width / (right - left))
 
 
 def _overlaps(boxes: Array, others: Array) -> int:
@@ -66,7 +97,7 @@ def legible(chart: Chart, width: float, height: float, least_size: float, left_o
     if least_em(chart) <= 1 or not chart.marks:
         return chart
     if least_em(chart := _cropped(chart, 1)) > 1:
-        chart = min(chart, _folded(chart), key=least_em)
+        chart = min(chart, _folded(chart, width / least_size), key=least_em)
     for _ in range(3):  # the labels' reach depends on the scale, and the scale on their reach
         chart = _cropped(chart, min(max(least_em(chart), 1), 2.5))
     if (em := least_em(chart)) < 1:

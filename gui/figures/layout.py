@@ -10,13 +10,12 @@ from algorithms.errors import InputError
 from algorithms.narration.frame import Panel, Table
 
 from .artists import Pen
+from .chart_labels import height_needed
 from .panels import LINE, Box, portrait_height
 from .plane_grid import PlaneGrid, too_small
 from .survey import Survey
 
 TALLEST_PORTRAIT = 1.35
-FOLDED = 1.3
-"""How much taller a diagram is once its right half goes below its left."""
 WIDE_TABLE = 7
 """With more columns, a table has a row to itself."""
 SIDE_BY_SIDE, PANEL_HEIGHT, LEAST_PANEL_HEIGHT = 42, 13.5, 8.5
@@ -102,20 +101,27 @@ class Layout:
 
     def _add_slots(self, above: Box, count: int, shape: float) -> float:
         """Panels go in rows below a box. `shape` is the least height of each over its width."""
-        across, up = (ems * self.pen.small for ems in self.found.lettered)
-        is_narrow = above.width < 36 * self.em or (above.width < 1.7 * across and not self._wanted)
-        columns = min(self.grid.style.columns or (1 if is_narrow else 3 if self._wanted and count == 3 else 2), count)
         if not count:
             return above.bottom
+        small, lettered = self.pen.small, self.found.lettered
+        across = max((small * (chart.extent[1] - chart.extent[0]) for chart in lettered), default=0)
+        is_narrow = above.width < 36 * self.em or (above.width < 1.7 * across and not self._wanted)
+        columns = min(self.grid.style.columns or (1 if is_narrow else 3 if self._wanted and count == 3 else 2), count)
+        first = _cells(above, columns, columns, self.em)[0].width
+        if columns == 2 and self.found.boards == 1:
+            first = max(first, min(across, 0.68 * above.width))
         height = max(16 * self.em, shape * above.width / columns) if shape else PANEL_HEIGHT * self.em
-        lettered = max(height, up * (FOLDED if across > 1.1 * above.width else 1) + 3 * self.em)
-        height = min(height, 20 * self.em) if across else height
-        heights = [lettered if row * columns < self.found.boards else height for row in range(ceil(count / columns))]
+        tallest = max([height, *(small * (height_needed(chart, first / small) + 2.5) for chart in lettered)])
+        height = min(height, 20 * self.em) if lettered else height
+        heights = [tallest if row * columns < self.found.boards else height for row in range(ceil(count / columns))]
         rows = above._replace(top=above.bottom, height=sum(heights))
         if self._wanted and self.portraits and self._wanted < 0.7 * rows.bottom:
             return above.bottom  # a step that has a chart will take room from the tree
         for number, row in enumerate(_stacked(rows, heights)):
             self._slots += _cells(row, min(columns, count - number * columns), columns, self.em)
+        if columns == 2:
+            left, right = self._slots[:2]
+            self._slots[:2] = left._replace(width=first), right.inset(first - left.width, 0, 0, 0)
         return rows.bottom
 
     def _add_portraits(self, area: Box, least_height: float = 0) -> Box:

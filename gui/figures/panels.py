@@ -229,7 +229,7 @@ def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box, left_out: set[str])
     left, right, bottom, top = chart.extent
     marks = chart.lettered(pen.font_size * max((right - left) / inner.width, (top - bottom) / inner.height))
     place(axes, [artist for mark in marks for artist in pen.mark(mark, radius)])
-    return [axes, *key.draw(figure, box.left, box.top)]
+    return [axes, *key.draw(figure, max(box.left, min(inner.left, box.left + box.width - key.width)), box.top)]
 
 
 def _table(figure: Figure, pen: Pen, table: Table, box: Box, left_out: set[str]) -> list[Artist]:

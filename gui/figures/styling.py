@@ -7,7 +7,7 @@ from .artists import Pen
 from .theme import GREYSCALE, PRINT, SHAPES
 
 POINTS_PER_MM = 72 / 25.4
-PAGE_FONT_SIZES = {"16:9": 15.0, "a4": 12.0}
+PAGE_FONT_SIZES = {"16:9": 14.0, "a4": 12.0}
 PAGE_MARGIN_MM = 11
 
 

@@ -37,8 +37,8 @@ class Survey:
     boards: int = 0
     matrix: tuple[int, int] = (0, 0)
     """The rows and columns of the largest table on a board."""
-    lettered: tuple[float, float] = (0, 0)
-    """The width and height, in ems, that the diagrams on a board need for their labels."""
+    lettered: list[Chart] = field(default_factory=list)
+    """The diagrams on a board whose size follows that of their labels."""
     scores: list[str] = field(default_factory=list)
     """A line for each of the compared pipelines."""
 
@@ -83,10 +83,7 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int], has_sco
             found.portraits += portraits
         sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
         found.matrix = max([found.matrix, *sizes])
-        for chart in frame.board:
-            if isinstance(chart, Chart) and chart.in_ems:
-                left, right, bottom, top = chart.extent
-                found.lettered = max(found.lettered[0], right - left), max(found.lettered[1], top - bottom)
+        found.lettered += [each for each in frame.board if isinstance(each, Chart) and each.in_ems]
         for each in outcome.frames(frame):
             scene = yield from with_findings(Scene(outcome.document, each), grid, edges)
             rejections, regions = [], scene.backdrop.classes

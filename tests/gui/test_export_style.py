@@ -74,6 +74,15 @@ def test_no_text_is_more_than_a_point_below_the_chosen_size(tmp_path, options, e
     assert min(size for _, size in texts) >= 8 - 1e-6 and any(expected in text for text, _ in texts)
 
 
+def test_a_diagram_that_is_too_wide_folds_and_keeps_its_numbers(tmp_path, capsys):
+    options = f"{SMALL} --view rotation --step 3 --caption off"
+    wide, narrow = (command(tmp_path / f"{size}.svg", f"{options} --width-mm {size}") for size in (200, 85))
+    assert sorted(text for text, _ in svg_texts(wide)) == sorted(text for text, _ in svg_texts(narrow))
+    assert not capsys.readouterr().err
+    command(tmp_path / "tight.svg", f"{options} --width-mm 85 --height-mm 45")
+    assert "no room for some of a diagram's labels" in capsys.readouterr().err
+
+
 def test_svg_text_is_real_text_in_the_chosen_font_with_formulas_only_where_typed(tmp_path):
     document = document_of([(0, 0), (1, 1)], ["$a_1$", "<b>&"], "knn:k=1")
     style = {"title": "From $5 to $6", "x_label": r"$\alpha_{max}$ (cm)", "y_label": "off"}

@@ -119,7 +119,7 @@ def test_any_damage_gives_a_working_document_or_one_clear_line(data):
     fields = holder = json.loads(data.draw(st.sampled_from([VERSION_1, VERSION_2, PRINCIPAL])))
     while True:
         key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
-        if not isinstance(holder[key], dict | list) or not data.draw(st.booleans()):
+        if not (isinstance(holder[key], dict | list) and holder[key]) or not data.draw(st.booleans()):
             break
         holder = holder[key]
     holder[key] = data.draw(JSON)
