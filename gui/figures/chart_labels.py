@@ -57,8 +57,8 @@ def _reflowed(marks: list[Mark], width: float) -> list[Mark]:
     """Parts that stand side by side go one below the other, until they fit."""
     if _width(marks) <= width:
         return marks
-    if beside := [parts for _, *parts in _cuts(marks, 0) if min(map(_width, parts)) > NARROWEST_PART]:
-        upper, lower = min(beside, key=lambda parts: max(map(_width, parts)))
+    if beside := [cut for cut in _cuts(marks, 0) if min(map(_width, cut[1:])) > NARROWEST_PART]:
+        _, upper, lower = min(beside, key=lambda cut: (max(width, *map(_width, cut[1:])), -cut[0]))
     elif bands := list(_cuts(marks, 1)):
         _, lower, upper = max(bands, key=lambda cut: cut[0])
     else:

@@ -11,7 +11,7 @@ from algorithms.narration.frame import Panel, Table
 
 from .artists import Pen
 from .chart_labels import height_needed
-from .panels import LINE, Box, portrait_height
+from .panels import LINE, Box, portrait_height, table_cells
 from .plane_grid import PlaneGrid, too_small
 from .survey import Survey
 
@@ -83,8 +83,9 @@ class Layout:
 
     def _with_panels(self, area: Box) -> float:
         height = PANEL_HEIGHT * self.em * self.found.panels * (self.content == "both")
-        if height and area.width > SIDE_BY_SIDE * self.em:
-            split = (0.55 if self._wanted else 0.62) * area.width
+        table = self.pen.small * max((sum(table_cells(each)[1]) + 1 for each in self.found.tables.values()), default=0)
+        if height and area.width > SIDE_BY_SIDE * self.em and (self._wanted or table < 0.55 * area.width):
+            split = min(max(area.width - table, 0.45 * area.width), (0.55 if self._wanted else 0.62) * area.width)
             self._planes = self._plane_area(area._replace(width=split - self.em), height)
             height = max(height, self._planes.height)
             self._side = area._replace(left=area.left + split, width=area.width - split, height=height)
@@ -153,7 +154,7 @@ class Layout:
         large, slots = self.portraits, [*self._slots]
         if self._side:
             panels = panels[: int(self._side.height / self.em / LEAST_PANEL_HEIGHT)]
-            slots = _stacked(self._side, [panel.weight for panel in panels])
+            slots = _stacked(self._side, [1 if self._wanted else panel.weight for panel in panels])
         elif panels and not slots and len(large) == 1 and large[0].height > 2 * LEAST_PANEL_HEIGHT * self.em:
             upper, lower = _stacked(large[0], [1, 1])
             large, slots = [upper], [lower]

@@ -25,9 +25,9 @@ from .diagrams.tree import TreeDrawing, TreeLayout
 from .graph_paper import power_of_ten
 from .matrix_artists import draw_matrix
 from .scene import legend_of
-from .typesetting import shortened, width_of
+from .typesetting import shortened, width_of, wrapped
 
-KEY_PAD = 0.4
+KEY_PAD, BOLD_WIDTH = 0.4, 1.15
 LINE = 1.45
 """The height of a line of text, in ems."""
 
@@ -149,17 +149,23 @@ def draw_panel(
 ) -> list[Artist]:
     """What there is no room for is named in `left_out`. `maps` are a gallery's, already traced."""
     em, left_out = pen.small, set() if left_out is None else left_out
-    title = write(figure, pen, box.left, box.top, shortened(panel.title, box.width / em / 1.15), SMALL, weight="bold")
-    box = box.inset(0, LINE * em * bool(panel.title), 0, 0.6 * em)
+    ems = box.width / em / BOLD_WIDTH
+    first, *rest = wrapped(panel.title, ems) if isinstance(panel, Chart | Matrix) else [panel.title]
+    lines = [shortened(line, ems) for line in (first, " ".join(rest)) if line]
+    title = [
+        write(figure, pen, box.left, box.top + 1.2 * em * at, line, SMALL, weight="bold")
+        for at, line in enumerate(lines)
+    ]
+    box = box.inset(0, (1.2 * len(lines) + LINE - 1.2) * em, 0, 0.6 * em)
     if isinstance(panel, Diagram):
-        return [title, *_diagram(figure, pen, panel, box)]
+        return [*title, *_diagram(figure, pen, panel, box)]
     if isinstance(panel, Gallery):
-        return [title, *_gallery(figure, pen, panel, box, maps)]
+        return [*title, *_gallery(figure, pen, panel, box, maps)]
     if isinstance(panel, Matrix):
-        return [title, *draw_matrix(figure, pen, panel, box, em, left_out)]
+        return [*title, *draw_matrix(figure, pen, panel, box, em, left_out)]
     if isinstance(panel, Table):
-        return [title, *_table(figure, pen, panel, box, left_out)]
-    return [title, *_chart(figure, pen, panel, box, left_out)]
+        return [*title, *_table(figure, pen, panel, box, left_out)]
+    return [*title, *_chart(figure, pen, panel, box, left_out)]
 
 
 def _in_ems(figure: Figure, left: float, top: float, em: float) -> Transform:
@@ -232,15 +238,22 @@ def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box, left_out: set[str])
     return [axes, *key.draw(figure, max(box.left, min(inner.left, box.left + box.width - key.width)), box.top)]
 
 
-def _table(figure: Figure, pen: Pen, table: Table, box: Box, left_out: set[str]) -> list[Artist]:
+def table_cells(table: Table) -> tuple[list[list[str]], list[float]]:
+    """With the width of each column, in ems."""
     rows = [[shortened(cell, 12) for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(map(width_of, column)) + 1 for column in zip(*rows, strict=True)]
+    return rows, [max(map(width_of, column)) + 1 for column in zip(*rows, strict=True)]
+
+
+def _table(figure: Figure, pen: Pen, table: Table, box: Box, left_out: set[str]) -> list[Artist]:
+    rows, widths = table_cells(table)
     em = min(pen.small, box.width / max(sum(widths), 1))
     em = max(min(em, box.height / LINE / len(rows)), 0.7 * em, pen.least_size)
     if sum(widths) * em > box.width + 1e-6:
-        kept = max(sum(total + 2 <= box.width / em for total in accumulate(widths)), 1)
-        rows, widths = [[*row[:kept], "…"] for row in rows], [*widths[:kept], 2]
-        left_out.add("a table's last columns")
+        # The first column names the rows, and the last ones hold the results.
+        spare = box.width / em - widths[0] - 2
+        start = len(widths) - sum(total <= spare for total in accumulate(widths[:0:-1]))
+        rows, widths = [[row[0], "…", *row[start:]] for row in rows], [widths[0], 2, *widths[start:]]
+        left_out.add("some of a table's columns")
     if len(rows) > (room := max(2, int(box.height / (LINE * em) + 1e-6))):
         rows[room - 1 :] = [["⋮"] * len(widths)]
     spread, artists = min(box.width / max(sum(widths), 1), 1.4 * em), list[Artist]()

@@ -48,7 +48,8 @@ class Sheet:
     ) -> None:
         document = outcome.document
         if style.content == "auto":
-            has_panels = needs_charts(document) or document.overlays.large_tree or style.page in PAGES
+            has_room = style.page in PAGES and len(outcome.runs) == 1
+            has_panels = has_room or needs_charts(document) or document.overlays.large_tree
             style = replace(style, content="both" if has_panels else "plane")
         self.outcome, self.viewpoint, self.style, self.font = outcome, viewpoint, style, family_called(style.font)
         self.missing: set[str] = set()

@@ -39,6 +39,8 @@ class Survey:
     """The rows and columns of the largest table on a board."""
     lettered: list[Chart] = field(default_factory=list)
     """The diagrams on a board whose size follows that of their labels."""
+    tables: dict[tuple[str, ...], Table] = field(default_factory=dict)
+    """The last with each header, of those beside the plane."""
     scores: list[str] = field(default_factory=list)
     """A line for each of the compared pipelines."""
 
@@ -83,6 +85,7 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int], has_sco
             found.portraits += portraits
         sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
         found.matrix = max([found.matrix, *sizes])
+        found.tables |= {each.header: each for each in frame.panels if type(each) is Table}
         found.lettered += [each for each in frame.board if isinstance(each, Chart) and each.in_ems]
         for each in outcome.frames(frame):
             scene = yield from with_findings(Scene(outcome.document, each), grid, edges)

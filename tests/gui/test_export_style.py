@@ -65,7 +65,7 @@ def drawn(document, **style):
         (f"{SMALL} --view rotation --step 3", "axis 1"),
         (f"{SMALL} --view rotation:dimensions=8 --step 2", "axis"),
         (f"{SMALL} --view bayes", "Reject rate"),
-        ("--sample iris --view evaluate --key-steps", "setosa"),
+        ("--sample iris --view evaluate:show=confusion", "setosa"),
     ],
 )
 def test_no_text_is_more_than_a_point_below_the_chosen_size(tmp_path, options, expected):
@@ -81,6 +81,14 @@ def test_a_diagram_that_is_too_wide_folds_and_keeps_its_numbers(tmp_path, capsys
     assert not capsys.readouterr().err
     command(tmp_path / "tight.svg", f"{options} --width-mm 85 --height-mm 45")
     assert "no room for some of a diagram's labels" in capsys.readouterr().err
+
+
+def test_a_table_beside_the_plane_gets_the_room_for_its_columns(tmp_path):
+    path = tmp_path / "figure.svg"
+    assert not write(path, first_document(), content="both")
+    assert {"Point", "x", "d", "Class"} <= dict(svg_texts(path)).keys()
+    (note,) = write(path, first_document(), content="panels", width_mm=60, font_size=9)
+    assert "columns" in note and {"Point", "…", "Class"} <= dict(svg_texts(path)).keys()
 
 
 def test_svg_text_is_real_text_in_the_chosen_font_with_formulas_only_where_typed(tmp_path):
