@@ -5,8 +5,9 @@ import csv
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 COMMANDS = ("run", "export")
 OVERLAYS = {
@@ -147,10 +148,11 @@ def _add_look_options(parser: Parser) -> None:
 def _carry_out(argv: list[str]) -> None:
     from algorithms.errors import InputError
 
+    action: Callable[[Any], None]
     if argv and argv[0] in COMMANDS:
-        from gui import commands
+        from gui import commands, export_command
 
-        parser, action = _command_parser(argv[0]), getattr(commands, argv[0])
+        parser, action = _command_parser(argv[0]), commands.run if argv[0] == "run" else export_command.export
         arguments = parser.parse_args(argv[1:])
         _read_queries(parser, arguments)
     else:

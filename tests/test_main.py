@@ -17,7 +17,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from algorithms.tables.options import TableOptions
 from algorithms.work import drain
-from gui import commands
+from gui import commands, export_command
 from gui.document.model import Document
 from gui.document.outcome import work_out
 from gui.document.sources import open_file, sample_data
@@ -291,7 +291,7 @@ def press_ctrl_c_in_compiled_code():
 )
 def test_an_export_cut_short_is_one_line_and_leaves_the_old_file(capsys, monkeypatch, mishap, status, cause):
     Path("kept.csv").write_text("old")
-    monkeypatch.setattr(commands, "as_csv", lambda *_: mishap())
+    monkeypatch.setattr(export_command, "as_csv", lambda *_: mishap())
     former = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
     try:
         assert main(["export", "points.csv", "-o", "kept.csv"]) == status

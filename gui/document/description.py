@@ -75,11 +75,12 @@ def read(fields: Fields) -> tuple[Document, Viewpoint]:
         shade_disagreement=field(fields, "shade_disagreement", bool),
         practice=optional(fields, "practice", bool) or False,
         overlays=_overlays(optional(fields, "overlays", dict) or {}),
-        figure=_figure(optional(fields, "figure", dict) or {}),
         has_own_points=data.sample is None,
     )
     document = document.with_query(query).with_edited_rows(np.unique(edited).astype(np.intp))
-    return _on_plane(document, field(fields, "plane", dict)), _viewpoint(field(fields, "viewpoint", dict))
+    figure = _figure(optional(fields, "figure", dict) or {})
+    document = replace(_on_plane(document, field(fields, "plane", dict)), figure=figure)
+    return document, _viewpoint(field(fields, "viewpoint", dict))
 
 
 def _data(fields: Fields) -> tuple[Dataset, tuple[int, ...]]:

@@ -118,6 +118,18 @@ class Style(Configurable):
     def with_preset(self, name: str) -> "Style":
         return replace(self, height_mm=None, **PRESETS[name])
 
+    def on_other_axes(self) -> "Style":
+        """What was typed for one plane would be untrue of another."""
+        return replace(self, limits="", x_label="", y_label="")
+
+    def without_class(self, label: int) -> "Style":
+        """The other classes keep their colours and markers."""
+
+        def without(text: str) -> str:
+            return ",".join(entry for at, entry in enumerate(_entries(text)) if at != label)
+
+        return replace(self, class_colours=without(self.class_colours), class_markers=without(self.class_markers))
+
     def changes(self) -> dict[str, Any]:
         """The settings that are not as they start."""
         return {each.name: value for each in fields(self) if (value := getattr(self, each.name)) != each.default}

@@ -143,7 +143,8 @@ class Document:
             Slice.along(self.all_data, axes)
         elif len(self.all_data.features) < 3:
             raise InputError("the principal components need at least three features to choose from")
-        changed = replace(self.widened(), axes=axes, components=None)
+        figure = self.figure if axes == self.axes else self.figure.on_other_axes()
+        changed = replace(self.widened(), axes=axes, components=None, figure=figure)
         return changed.narrowed() if self.whole and axes else changed
 
     def narrowed(self) -> "Document":
@@ -198,7 +199,7 @@ class Document:
 
     def with_data(self, data: Dataset) -> "Document":
         """Other points altogether. A query left far behind moves among the new."""
-        changed = self.with_points_of(Document.of(data, self.standardise))
+        changed = replace(self.with_points_of(Document.of(data, self.standardise)), figure=self.figure.on_other_axes())
         return changed.with_query(query_among(data, self.all_query) if self.all_query else None)
 
     def with_points_of(self, other: "Document") -> "Document":
@@ -321,4 +322,4 @@ class Document:
             self.styles[:label] + self.styles[label + 1 :],
         )
         data = replace(data, labels=data.labels - (data.labels > label), classes=classes, sample=sample)
-        return erased._holding(data, styles=styles)
+        return erased._holding(data, styles=styles, figure=self.figure.without_class(label))

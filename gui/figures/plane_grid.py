@@ -26,7 +26,7 @@ PITCH, GAP, BELOW = 1.3, 1.0, 3.1
 """In ems: a heading's lines, the gap between planes, and the room for the ticks and the label under one."""
 LINE_SHAPE, FILLED_SHAPE = 0.25, 0.72
 """Heights over widths: of a number line's picture, and of a plane that need not be to scale."""
-SMALLEST_PLANE = 3.0
+SMALLEST_PLANE, THINNEST = 3.0, 20
 TICK_STEPS = [1, 2, 5, 10]
 
 
@@ -55,6 +55,8 @@ class PlaneGrid:
             self.shape = min(max(self.shape, 0.5 if self.count < 3 else 0.8), 1.0)
         elif style.scale == "auto" and not 0.3 < self.shape < 1.6:
             self.shape, self.aspect = FILLED_SHAPE, None
+        elif not 1 / THINNEST < self.shape < THINNEST:
+            raise InputError("at equal scale these limits would make the plane a thin strip; let it fill the frame")
         self.boxes: list[Box] = []
         self.axes: list[Axes] = []
         self._columns, self._margin, self._above = 1, 0.0, 0.0
@@ -108,8 +110,9 @@ class PlaneGrid:
         below = (BELOW - 1.3 * (self.style.x_label == "off")) * em
         between = below if self.count % columns else 0.8 * em
         frames = rows * above + (rows - 1) * between + below
-        height = (area.height - frames) / rows if area.height else min(self.shape, 2) * width
-        if height < SMALLEST_PLANE * em * (LINE_SHAPE if self.plain.is_line else 1):
+        least = SMALLEST_PLANE * em * (LINE_SHAPE if self.plain.is_line else 1)
+        height = (area.height - frames) / rows if area.height else max(min(self.shape, 2) * width, least)
+        if height < least - 1e-6:
             raise too_small(self.pen)
         total = frames + rows * height
         if self.aspect and (self.style.limits or self.plain.is_line):  # the frame gives way, not the limits

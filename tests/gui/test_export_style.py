@@ -204,6 +204,7 @@ def test_the_legend_goes_where_it_is_asked(side):
         ({"limits": "1:0"}, "below its upper"),
         ({"limits": "0:inf"}, "cannot be drawn"),
         ({"limits": "100:"}, "give both ends"),
+        ({"limits": "0:1,0:1e9", "scale": "equal"}, "thin strip"),
         ({"class_colours": "bleu"}, "bleu"),
         ({"class_markers": "blob"}, "circle"),
         ({"font_size": 60, "width_mm": 40}, "no room"),
@@ -225,6 +226,20 @@ def test_a_saved_style_remakes_the_figure_and_options_override_it(tmp_path):
     damaged = json.loads(saved.read_bytes()) | {"figure": {"font_size": "large"}}
     with pytest.raises(InputError, match=r"damaged.*font_size"):
         storage.load(json.dumps(damaged).encode())
+
+
+def test_the_style_follows_the_classes_and_what_was_typed_stays_with_its_plane(tmp_path):
+    options = "--sample iris-all --plane 2,4 --x-label width --limits 2:5 --class-colours red,green,blue"
+    document, _ = storage.load(command(tmp_path / "iris.boundarylab", options).read_bytes())
+    assert (document.figure.x_label, document.with_axes((1, 3)).figure.limits) == ("width", "2:5")
+    for other in (document.with_axes((0, 3)), document.with_data(THREE.data)):
+        assert other.figure.changes() == {"class_colours": "red,green,blue"}
+    assert document.without_class(1).figure.class_colours == "red,blue"
+
+
+def test_the_narrowest_figure_still_holds_four_panels():
+    four = replace(THREE_KS, pipelines=(*THREE_KS.pipelines, as_pipeline(["axis-tree"])))
+    assert len(drawn(four, width_mm=40).planes) == 4
 
 
 def test_the_view_menu_has_its_switches_on_the_command_line(tmp_path):
