@@ -1,0 +1,52 @@
+"""What a page's pictures look like, read from their SVG."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.narration.frame import Frame, Lines, Role
+from algorithms.narration.timeline import Phase, Timeline
+from algorithms.work import drain
+from gui.document.model import Document
+from gui.document.outcome import Outcome, Run
+from gui.document.viewpoint import Viewpoint
+from gui.figures.theme import LIGHT
+from gui.figures.web.page import write_page
+from tests.gui.conftest import document_of
+
+from .test_recording import Recording
+
+FIVE = replace(document_of([(at, at) for at in range(5)], "ABCDE").data, features=("length", "mass"))
+
+
+@pytest.fixture
+def drawn(tmp_path):
+    def drawn(*marks):
+        timeline = Timeline([Phase(1, lambda _: Frame("A picture.", marks=marks))])
+        outcome = Outcome(Document.of(FIVE), (Run(timeline),))
+        drain(write_page(path := tmp_path / "page.html", outcome, Viewpoint((-1, 5, -1, 5))))
+        recording = Recording(path)
+        return recording.tree(recording.steps[0]["slots"]["wide"])
+
+    return drawn
+
+
+def test_the_second_feature_s_name_is_the_upright_one(drawn):
+    names = {each.text: "rotate" in each.get("transform") for each in drawn().iterfind(".//text[@class='name']")}
+    assert names == {"length": False, "mass": True}
+
+
+@pytest.mark.parametrize(("style", "points_up"), [(1, True), (4, False)])
+def test_the_two_triangles_point_as_they_do_in_the_window(drawn, style, points_up):
+    (triangle,) = drawn().iterfind(f".//polygon[@fill='{LIGHT.classes[style]}']")
+    corners = np.array(triangle.get("points").split(), float).reshape(-1, 2)
+    _, down = corners[np.abs(corners[:, 0]).argmin()]
+    assert len(corners) == 3 and (down < 0) == points_up
+
+
+@pytest.mark.parametrize("dashed", [False, True])
+def test_only_a_dashed_line_has_dashes(drawn, dashed):
+    picture = drawn(Lines(np.array([(0.0, 1), (4, 2)]), Role.BEST, dashed=dashed))
+    (line,) = picture.iterfind(f".//g[@stroke='{LIGHT.roles[Role.BEST]}']")
+    assert bool(line.get("stroke-dasharray")) == dashed
