@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import resources
 from algorithms.work import drain
 from gui.document import storage
 from gui.document.outcome import work_out
@@ -17,6 +18,7 @@ FOLDER = Path(__file__).parent / "pictures"
 GAUSSIANS = "--sample two-gaussians:size=200"
 RIPLEY = "--sample ripley:size=200,seed=2"
 BANDS = "--sample bands:size=300"
+WIDE = "--content both --width-mm 220 --font-size 9"
 FIGURES = {
     "knn": "--sample moons:size=20,noise=0.3,seed=1 -a knn:k=5 --query 0.4 0.2 --numbered --content both"
     " --width-mm 200 --font-size 8",
@@ -27,9 +29,9 @@ FIGURES = {
     " --caption off",
     "condensing": "--sample moons:size=300,seed=2 -a condense-hart --versus condense-bayes --versus condense-voronoi"
     " --versus condense-voronoi:graph=gabriel --caption off",
-    "kd-tree": "--sample moons:size=11,noise=0.3,seed=1 -a kd-tree --query -0.5 0.3 --numbered --content both",
-    "branch-and-bound": "--sample blobs:size=60 -a branch-and-bound:leaf_size=8 --query 1.5 0.3 --content both",
-    "approximate": "--sample moons:size=64,noise=0.25 -a approximate:epsilon=1 --query -0.7 0.9 --content both",
+    "kd-tree": f"--sample moons:size=11,noise=0.3,seed=1 -a kd-tree --query -0.5 0.3 --numbered {WIDE}",
+    "branch-and-bound": f"--sample blobs:size=60 -a branch-and-bound:leaf_size=8 --query 1.5 0.3 {WIDE}",
+    "approximate": f"--sample moons:size=64,noise=0.25 -a approximate:epsilon=1 --query -0.7 0.9 {WIDE}",
     "trees": f"{BANDS} -a axis-tree --versus rotation-tree --versus annealed-tree --versus exact-oblique-tree"
     " --caption off",
     "tree-diagram": "--sample iris-all -a axis-tree:max_depth=3 --content panels",
@@ -90,6 +92,14 @@ def screenshots(annealing: Path) -> None:
     window.look.choose("dark")
     window.files.open(annealing)
     save("window-dark.png")
+    window.look.choose("light")
+    window.files.open_lesson(resources.lessons()[0])
+    window.scenes.go(1, to_its_end=True)
+    window.presenter.present(True)
+    window.showNormal()  # the offscreen display is smaller than the window
+    window.resize(1280, 720)
+    window.workspace.notices.dismiss()
+    save("presenting.png")
     window.close()
 
 
