@@ -153,7 +153,7 @@ def test_limits_zero_gain_splits_and_coincident_points(name):
     xor = [(0, 0), (1, 1), (0, 1), (1, 0)]
     assert algorithms.fit(xor, "AABB", name).predict(xor).tolist() == [*"AABB"]
     summary = algorithms.fit([(1, 1)] * 50, "AB" * 25, name).summary
-    assert summary["leaves"] == 1 and "coincide" in summary["notes"][0]
+    assert summary["leaves"] == 1 and "at the same place" in summary["notes"][0]
 
 
 def test_a_trees_shares_are_those_of_its_leaf():
