@@ -1,14 +1,17 @@
-"""Labels and matrices on screen, judged by their pixels."""
+"""Labels, tables, matrices and diagrams on screen, judged by their pixels."""
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QObject, QPoint, QRectF
+from PySide6.QtCore import QObject, QPoint, QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from algorithms.narration.frame import Labels, Matrix, Role
+from algorithms.narration.frame import Labels, Matrix, Role, Table
 from gui.desktop.canvas.marks import Brush, Lens
 from gui.desktop.canvas.matrix_sheet import MatrixSheet
+from gui.desktop.canvas.shape_painter import paint_shapes
+from gui.desktop.canvas.table_sheet import TableSheet
 from gui.desktop.look import Look
+from gui.figures.diagrams.shapes import Branch, Marker, Rect, Tile
 from gui.figures.matrix import cell_colour
 
 
@@ -18,14 +21,20 @@ def look(qapp):
     yield Look(owner, "light")
 
 
-@pytest.mark.parametrize(("align", "share"), [("left", 0), ("center", 0.5), ("right", 1)])
-def test_a_label_is_level_with_its_place_and_aligned_on_it(look, align, share):
+def inked(paint):
+    """The rows and columns of the pixels that are painted on."""
     image = QImage(200, 100, QImage.Format.Format_RGBA8888)
     image.fill(QColor(0, 0, 0, 0))
     with QPainter(image) as painter:
-        brush = Brush(painter, look, Lens((0, 20, 0, 10), QRectF(0, 0, 200, 100)), (), 4)
-        brush.marks([Labels(np.array([(9.0, 7)]), Role.BEST, texts=("HHHH",), align=align)])
-    rows, columns = np.nonzero(np.frombuffer(image.constBits(), np.uint8).reshape(100, 200, 4)[..., 3])
+        paint(painter)
+    return np.nonzero(np.frombuffer(image.constBits(), np.uint8).reshape(100, 200, 4)[..., 3])
+
+
+@pytest.mark.parametrize(("align", "share"), [("left", 0), ("center", 0.5), ("right", 1)])
+def test_a_label_is_level_with_its_place_and_aligned_on_it(look, align, share):
+    lens = Lens((0, 20, 0, 10), QRectF(0, 0, 200, 100))
+    label = Labels(np.array([(9.0, 7)]), Role.BEST, texts=("HHHH",), align=align)
+    rows, columns = inked(lambda painter: Brush(painter, look, lens, (), 4).marks([label]))
     assert len(rows) > 50
     assert (columns.min() + share * np.ptp(columns), rows.mean()) == pytest.approx((90, 30), abs=3)
 
@@ -44,3 +53,27 @@ def test_each_cell_of_a_matrix_has_its_own_tint(look, qtbot):
     for (row, column), box in cells.items():
         inside = (box.topLeft().toPoint() + QPoint(8, 8)) * image.devicePixelRatio()
         assert image.pixelColor(inside).name() == cell_colour(look.theme, *tints[row][column]).lower()
+
+
+def test_the_lit_row_of_a_table_is_the_one_that_is_shaded(look, qtbot):
+    qtbot.addWidget(sheet := TableSheet(look))
+    sheet.resize(300, 200)
+    sheet.show_table(Table("Rows", ("Heading",), (("a",), ("b",), ("c",)), lit=(1,)))
+    image, height = sheet.grab().toImage(), sheet.minimumHeight() / 4
+    colours = [image.pixelColor(QPoint(8, int((row + 0.5) * height)) * image.devicePixelRatio()) for row in range(4)]
+    assert [colour == QColor(look.lit) for colour in colours] == [False, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("shape", "bounds"),
+    [
+        (Tile(Rect(1, 2, 5, 3), "#000000"), (1, 2, 6, 5)),
+        (Branch((2, 1), 3, (7, 8), "#000000", 0.1), (2, 1, 7, 8)),
+        (Marker(5, 4, np.array([(0, 1), (-1, 0), (1, 0)]), 2, "#000000"), (3, 2, 7, 4)),
+    ],
+    ids=["tile", "branch", "marker"],
+)
+def test_each_shape_of_a_diagram_is_painted_where_it_belongs(qapp, shape, bounds):
+    rows, columns = inked(lambda painter: paint_shapes(painter, [shape], QPointF(20, 0), 10))
+    x, y = (columns - 20) / 10, rows / 10
+    assert len(rows) and (x.min(), y.min(), x.max(), y.max()) == pytest.approx(bounds, abs=0.2)

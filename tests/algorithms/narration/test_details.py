@@ -71,3 +71,11 @@ def test_the_most_common_mistake_names_the_true_class_first():
     (matrix,) = frame.panels
     assert (matrix.down, matrix.rows) == ("true class", (("cat", "2", "2"), ("dog", "0", "3")))
     assert matrix.tints == (((Role.BEST, 0.5), (Role.WRONG, 0.5)), ((Role.WRONG, 0), (Role.BEST, 1)))
+
+
+def test_the_line_for_the_mean_disagreement_is_at_the_mean_of_the_bars():
+    frame = result(subject(), show="stability")
+    (chart,) = frame.panels
+    mean = chart.marks[0].xy[..., 1].max(axis=1).mean()
+    assert mean > 1 and mark(chart, "mean")[..., 1] == pytest.approx(mean)
+    assert f"disagree on {mean:.1f}% of your points" in frame.caption

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms.narration.frame import Frame, Lines, Role
+from algorithms.narration.frame import Chart, Frame, Lines, Role
 from algorithms.narration.timeline import Phase, Timeline
 from algorithms.work import drain
 from gui.document.model import Document
@@ -22,19 +22,22 @@ FIVE = replace(document_of([(at, at) for at in range(5)], "ABCDE").data, feature
 
 @pytest.fixture
 def drawn(tmp_path):
-    def drawn(*marks):
-        timeline = Timeline([Phase(1, lambda _: Frame("A picture.", marks=marks))])
+    def drawn(*marks, panel=None):
+        timeline = Timeline([Phase(1, lambda _: Frame("A picture.", marks=marks, panels=(panel,) if panel else ()))])
         outcome = Outcome(Document.of(FIVE), (Run(timeline),))
         drain(write_page(path := tmp_path / "page.html", outcome, Viewpoint((-1, 5, -1, 5))))
         recording = Recording(path)
-        return recording.tree(recording.steps[0]["slots"]["wide"])
+        return recording.tree(recording.steps[0]["slots"]["panels" if panel else "wide"])
 
     return drawn
 
 
+def which_are_upright(picture):
+    return {each.text: "rotate" in each.get("transform") for each in picture.iterfind(".//text[@class='name']")}
+
+
 def test_the_second_feature_s_name_is_the_upright_one(drawn):
-    names = {each.text: "rotate" in each.get("transform") for each in drawn().iterfind(".//text[@class='name']")}
-    assert names == {"length": False, "mass": True}
+    assert which_are_upright(drawn()) == {"length": False, "mass": True}
 
 
 @pytest.mark.parametrize(("style", "points_up"), [(1, True), (4, False)])
@@ -50,3 +53,8 @@ def test_only_a_dashed_line_has_dashes(drawn, dashed):
     picture = drawn(Lines(np.array([(0.0, 1), (4, 2)]), Role.BEST, dashed=dashed))
     (line,) = picture.iterfind(f".//g[@stroke='{LIGHT.roles[Role.BEST]}']")
     assert bool(line.get("stroke-dasharray")) == dashed
+
+
+def test_a_chart_s_y_label_is_the_upright_one(drawn):
+    chart = Chart("A chart", (Lines(np.array([(0.0, 1), (4, 2)])),), (0, 4, 0, 2), "k", "errors")
+    assert which_are_upright(drawn(panel=chart)) == {"k": False, "errors": True}
