@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from gui.desktop.panels.answers import answer_keys
 from tests.gui.conftest import LEFT, document_of
 
 Key = Qt.Key
@@ -26,6 +27,11 @@ def to_a_question(user):
     while not user.player.question:
         user.key(Key.Key_Right)
     return user.player.question
+
+
+def type_the_answer(user):
+    question = to_a_question(user)
+    user.type(next(str(digit) for digit, at in answer_keys(question.choices).items() if at == question.answer))
 
 
 def finish(user):
@@ -72,7 +78,8 @@ def test_answers_by_point_button_and_key(student):
     to_a_question(student)
     student.qtbot.mouseClick(button(student, "point 0"), LEFT)
     assert remark(student) == "Wrong: you said “point 0 (A)”. The answer is “point 3 (B)”."
-    student.type(str(to_a_question(student).choices.index("point 1 (B)") + 1))
+    to_a_question(student)
+    student.type("1")
     assert to_a_question(student).choices[:2] == ("A", "B")
     student.type("2")
     assert tally(student) == "3 right, 1 wrong" and student.document is document
@@ -103,14 +110,14 @@ def test_skipping_and_going_back_gain_nothing(student):
     assert remark(student).startswith("Skipped")
     student.key(Key.Key_Left)
     assert to_a_question(student).text == first.text and "does not count" in remark(student)
-    student.type(str(first.answer + 1))
+    type_the_answer(student)
     assert remark(student).startswith("Right") and tally(student) == "0 right, 0 wrong, 1 skipped"
 
     finish(student)
     student.key(Key.Key_Home)
     second = to_a_question(student)
     assert second.text != first.text
-    student.type(str(second.answer + 1))
+    type_the_answer(student)
     assert tally(student) == "0 right, 0 wrong, 2 skipped"
     student.qtbot.mouseClick(student.window.transport.again, LEFT)
     assert student.player.step == 0 and tally(student) == "0 right, 0 wrong"
@@ -124,12 +131,12 @@ def test_playing_stops_at_each_question_at_any_speed(student):
         student.key(Key.Key_Space)
         assert not student.player.is_playing
         asked.append(student.player.step + 1)
-        student.type("1")
+        type_the_answer(student)
     assert asked == [2, 4, 5, 6]
 
 
 def test_an_edit_starts_again_but_a_change_of_looks_does_not(student):
-    student.type(str(to_a_question(student).answer + 1))
+    type_the_answer(student)
     question = to_a_question(student)
     student.key(Key.Key_G)
     assert student.player.question.text == question.text and tally(student) == "1 right, 0 wrong"
@@ -194,3 +201,26 @@ def test_a_choice_is_numbered_once_and_can_be_clicked_in_the_close_up(start):
     pixel = QPointF(*user.plane.close_up.lens.to_pixels(np.array(crowd[2]))).toPoint()
     user.qtbot.mouseClick(user.plane.viewport(), LEFT, pos=pixel)
     assert tally(user) == "1 right, 0 wrong"
+
+
+@pytest.mark.parametrize(
+    ("choices", "digits"),
+    [
+        (("Yes", "No"), [1, 2]),
+        (("point 0 (A)", "point 2 (class 1)", "point 4 (B)"), [0, 2, 4]),
+        (("point 2 (A)", "point 31 (A)", "point 47 (B)"), [2, 1, 3]),
+        (("x ≤ 2", "y ≤ 1", "0.5"), [1, 2, 3]),
+    ],
+)
+def test_a_numbered_choice_has_its_own_number_as_its_key(choices, digits):
+    assert answer_keys(choices) == {digit: at for at, digit in enumerate(digits)}
+
+
+def test_zero_answers_point_zero_and_otherwise_restores_the_scene(teacher):
+    teacher.session.edit("ask", lambda old: replace(old.with_query(old.data.points[0]), practice=True))
+    teacher.settle()
+    to_a_question(teacher)
+    teacher.type("0")
+    assert remark(teacher).startswith("Right. The answer is “point 0")
+    teacher.type("0")
+    assert not teacher.document.practice

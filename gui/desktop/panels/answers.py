@@ -1,5 +1,6 @@
 """Practice's row under the caption: the choices while a question is asked, and then how it went."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -14,9 +15,16 @@ from ..look import TEXT_PIXELS, Look
 from ..player import Player
 from .widgets import label, row, text_button
 
-KEYS = 9
-"""So many choices have a number key."""
 HEIGHT, WIDEST_CHOICE = 34, 330
+NUMBERED = re.compile(r"(?:[A-Za-z]+ )?([0-9])(?: \(.*\))?")
+"""A choice such as "point 2 (A)", "cluster 5" or "3"."""
+
+
+def answer_keys(choices: tuple[str, ...]) -> dict[int, int]:
+    """Each digit's choice. Point 2 has the key 2 wherever it stands, and the others take what is left of 1 to 9."""
+    keys = {int(found[1]): at for at, choice in enumerate(choices) if (found := NUMBERED.fullmatch(choice))}
+    free = [digit for digit in range(1, 10) if digit not in keys]
+    return keys | dict(zip(free, (at for at in range(len(choices)) if at not in keys.values()), strict=False))
 
 
 def _key_cap(number: int, look: Look) -> QIcon:
@@ -77,13 +85,14 @@ class AnswerBar(QWidget):
             self.buttons[-1].setMinimumWidth(40)
             self._choices.addWidget(self.buttons[-1])
         look, metrics = self.look, QFontMetrics(self.look.font())
+        digits = {at: digit for digit, at in answer_keys(choices).items()}
         for at, button in enumerate(self.buttons):
             button.setVisible(at < len(choices))
             if at < len(choices):
                 text = metrics.elidedText(choices[at], Qt.TextElideMode.ElideRight, round(WIDEST_CHOICE * look.scale))
                 button.setText(text.replace("&", "&&"))
                 button.setAccessibleName(choices[at])
-                button.setIcon(_key_cap(at + 1, look) if at < KEYS else QIcon())
+                button.setIcon(_key_cap(digits[at], look) if at in digits else QIcon())
                 button.setIconSize(QSize(24, 18) * look.scale)
 
     def _remark(self) -> tuple[str, Role | None]:

@@ -37,7 +37,7 @@ def _keys(actions: Actions, playback: list[QAction]) -> str:
 
     rows = [(key(tool), f"{tool.capitalize()}: {tip}") for tool, tip in TOOLS.items()]
     rows += [
-        ("1–9, N", "Choose a class, or add one. In Practice, 1–9 answer a question"),
+        ("1–9, N", "Choose a class, or add one. In Practice, a digit answers a question"),
         ("Wheel, pinch, + −", "Zoom"),
         (f"Right drag, {key('pan-left').removesuffix(native('Left'))}arrows", "Pan"),
     ]
