@@ -23,6 +23,10 @@ class FittedText(QWidget):
         self.setFixedHeight(QFontMetrics(self.look.font(self.text_size)).lineSpacing() * self.lines + 2)
         self.update()
 
+    def keep_lines(self, lines: int) -> None:
+        self.lines = lines
+        self._resize()
+
     def say(self, text: str) -> None:
         if text != self.text:
             self.text = text

@@ -176,3 +176,14 @@ def test_the_export_dialog_starts_with_the_chart_and_does_not_keep_it_for_other_
     assert drain(Export(order.outcome, order.viewpoint, order.steps, order.style).sheet("png")).style.content == "both"
     user.window.exporter.dialog.reject()
     assert user.document.figure.content == "auto"
+
+
+def test_three_compared_pipelines_stand_in_a_row_and_four_in_a_square(user):
+    user.do("compare")
+    for count, rows in ((3, 1), (4, 2), (3, 1), (2, 1)):
+        user.session.edit("compare", lambda old, count=count: replace(old, pipelines=(old.pipeline,) * count, active=0))
+        user.settle()
+        boxes = [pane.geometry() for pane in user.workspace.panes if pane.isVisible()]
+        assert len(boxes) == count and len({box.top() for box in boxes}) == rows
+        area = user.workspace.area
+        assert sum(box.width() * box.height() for box in boxes) == area.width() * area.height()

@@ -193,10 +193,19 @@ class Workspace(QWidget):
         self.panes.append(Pane(plane, self.look))
         self.panes[-1].portrait.lit.connect(self._light)
         self.panes[-1].portrait.swapped.connect(self._swap)
-        self.grid.addWidget(self.panes[-1], *divmod(len(self.panes) - 1, 2))
+        self.panes[-1].setParent(self.area)
         self.look_from(self.viewpoint)
         self._show_cursor()
         self.notices.place()
+
+    def _arrange(self, count: int) -> None:
+        """Three stand in a row: in two rows they would be half as tall, with a quarter of the room empty."""
+        columns = 3 if count == 3 else 2
+        for number, pane in enumerate(self.panes):
+            self.grid.removeWidget(pane)
+            if number < count:
+                self.grid.addWidget(pane, *divmod(number, columns))
+                pane.verdict.keep_lines(columns - 1)
 
     def _show_cursor(self) -> None:
         for pane in self.panes:
@@ -229,6 +238,8 @@ class Workspace(QWidget):
         styles, scenes = outcome.document.styles, [self._scene(each) for each in self.player.frames]
         while len(self.panes) < len(scenes):
             self._add_pane(scenes[0])
+        if self.grid.count() != len(scenes):
+            self._arrange(len(scenes))
         for part in (self.area, self.class_bar, self.legend):
             part.setVisible(not frame.board)
         self.board.setVisible(bool(frame.board))
@@ -249,7 +260,7 @@ class Workspace(QWidget):
         self._show_headings()
         self._show_legend()
         self.notices.hide_notes(self.player.hides_the_ending)
-        self.notices.keep_below(2 * self.panes[0].title.height() if len(scenes) > 1 else 0)
+        self.notices.keep_below(0 if is_alone else self.panes[0].title.height() + self.panes[0].verdict.height())
 
     def _swap(self) -> None:
         self.session.edit("switch Large Tree", lambda old: old.with_overlays(large_tree=not old.overlays.large_tree))
