@@ -139,3 +139,16 @@ def test_practice_is_answered_by_a_click_and_revealed_by_the_clicker(teacher):
     step = go_to_a_question()
     teacher.key(Key.Key_PageDown)
     assert (player.step, player.question) == (step + 1, None)
+
+
+def test_a_scene_s_last_step_is_dropped_when_the_number_of_steps_changes(teacher):
+    teacher.window.scenes.change("end", until=2)
+    teacher.settle()
+    teacher.use("knn:k=7")
+    teacher.player.go(2)
+    teacher.key(Key.Key_PageDown)
+    assert (teacher.document.scene, teacher.player.step) == (0, 3)
+    teacher.use("knn:k=3,metric=manhattan")
+    teacher.player.go(2)
+    teacher.key(Key.Key_PageDown)
+    assert teacher.document.scene == 1

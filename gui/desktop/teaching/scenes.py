@@ -26,6 +26,9 @@ class Scenes(QObject):
         self.is_editing = False
         self._document = self.session.document
         self._step = 0
+        self._as_written: tuple[Document | None, int] = None, 0
+        """A scene's picture, and its last step before anything was changed."""
+        self.session.outcome_changed.connect(self._note_the_length)
         self.session.document_changed.connect(self._follow)
         self.session.data_replaced.connect(self._keep_the_framing)
         self.rehearsal = Rehearsal(self.workspace)
@@ -98,8 +101,22 @@ class Scenes(QObject):
     def back(self) -> None:
         self.session.when_ready(self._back)
 
+    def _note_the_length(self) -> None:
+        outcome = self.session.outcome
+        if (scene := open_scene(outcome.document)) and not has_strayed(outcome.document):
+            self._as_written = scene.document, outcome.run.timeline.last
+
+    @property
+    def _paced(self) -> LessonScene | None:
+        """The open scene. Its first and last step mean nothing once a change has altered the number of steps."""
+        scene, (picture, last) = self.scene, self._as_written
+        if scene is None or scene.document is not picture or last == self.player.timeline.last:
+            return scene
+        start = None if scene.viewpoint.step is None else 0
+        return replace(scene, viewpoint=replace(scene.viewpoint, step=start), until=None)
+
     def _stops(self) -> list[int] | range:
-        scene, timeline = self.scene, self.player.timeline
+        scene, timeline = self._paced, self.player.timeline
         if scene is None or (self.count == 1 and scene.viewpoint.step is None):
             return range(timeline.last + 1)
         own = stops(scene, timeline)
@@ -116,7 +133,7 @@ class Scenes(QObject):
         self.go(self.number - 1, to_its_end=True) if step is None else self.player.go(step)
 
     def _stop_at_the_end(self) -> None:
-        before, self._step, scene = self._step, self.player.step, self.scene
+        before, self._step, scene = self._step, self.player.step, self._paced
         if self.player.is_playing and scene and scene.until is not None and before < scene.until <= self._step:
             self.player.go(scene.until)
 
