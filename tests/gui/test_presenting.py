@@ -2,6 +2,7 @@ from itertools import cycle, islice
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontMetricsF
 
 from algorithms.narration.frame import Role
 from algorithms.work import drain
@@ -152,3 +153,11 @@ def test_a_scene_s_last_step_is_dropped_when_the_number_of_steps_changes(teacher
     teacher.player.go(2)
     teacher.key(Key.Key_PageDown)
     assert teacher.document.scene == 1
+
+
+def test_the_pseudocode_is_not_cut_off(user):
+    user.use("axis-tree")
+    user.do("present")
+    code = user.workspace.side.code
+    code.resize(300, code.height())
+    assert 250 < max(map(QFontMetricsF(code.fitted_font()).horizontalAdvance, code.code)) < 290

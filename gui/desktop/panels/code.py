@@ -1,7 +1,7 @@
 """The pseudocode, with the current line lit."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
 
 from ..look import Look
@@ -35,17 +35,17 @@ class CodeView(QWidget):
         self.setFixedHeight(self.height_for(len(code)))
         self.update()
 
+    def fitted_font(self) -> QFont:
+        """The largest in which the longest line fits. Presenting enlarges the text more than the column."""
+        sizes = 0.95, 0.88, 0.8, 0.72, 0.64, *(size / self.look.scale for size in (0.88, 0.8, 0.72, 0.64))
+        fonts = [self.look.font(size, fixed=True) for size in sizes]
+        longest, room = max(self.code, key=len, default=""), self.width() - 16
+        return next((font for font in fonts if QFontMetricsF(font).horizontalAdvance(longest) < room), fonts[-1])
+
     def paintEvent(self, _: object) -> None:
         theme, height = self.look.theme, self._line_height
-        fonts = [self.look.font(size, fixed=True) for size in (0.95, 0.88, 0.8, 0.72, 0.64)]
-        longest = max(self.code, key=len, default="")
         with QPainter(self) as painter:
-            painter.setFont(
-                next(
-                    (font for font in fonts if QFontMetricsF(font).horizontalAdvance(longest) < self.width() - 16),
-                    fonts[-1],
-                )
-            )
+            painter.setFont(self.fitted_font())
             for number, text in enumerate(self.code):
                 box = QRectF(0, PADDING / 2 + number * height, self.width(), height)
                 if number == self.line:
