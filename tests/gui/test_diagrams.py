@@ -141,3 +141,12 @@ def test_compared_pipelines_export_a_tree_each(tmp_path):
     write(tmp_path / "both.pdf", replace(iris("axis-tree"), mode="compare", pipelines=pipelines), content="panels")
     text = PdfReader(tmp_path / "both.pdf").pages[0].extract_text()
     assert all(words in text for words in ("(a) Axis", "Gini 0.667", "(b) Axis", "Tree 3"))
+
+
+def test_the_docked_plane_keeps_some_height_in_a_small_window(start):
+    user = start(document_of(*CORNERS, "axis-tree").with_overlays(large_tree=True))
+    user.window.resize(900, 400)
+    for step in range(1, user.player.timeline.last + 1):
+        user.player.go(step)
+        user.settle()
+        assert user.plane.height() >= 70

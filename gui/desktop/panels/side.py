@@ -16,6 +16,7 @@ from .widgets import column, on_paper
 
 PORTRAIT, CHART, TITLE, ROW = 220, 150, 28, 18
 """Heights that can be read, in pixels at the usual text size."""
+LEAST_DOCK = 140
 MOST_ROWS, SCROLLED_ROWS = 10, 6
 """A longer table scrolls, and then needs only a few rows in sight."""
 
@@ -73,6 +74,7 @@ class Side(QWidget):
         docked = heights.pop(frame.portrait) if has_plane and frame.portrait else 0
         self.code.show_code(frame.code, frame.line, shares.code * scale)
         self.dock.setVisible(has_plane)
+        self.dock.setMinimumHeight(min(LEAST_DOCK, self.height() // 3))
         self.dock.setMaximumHeight(self.width())
         self._column.setStretchFactor(self.dock, docked)
         self._column.setStretchFactor(self.panels, sum(heights.values()) or 1)
