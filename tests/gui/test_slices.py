@@ -151,3 +151,11 @@ def test_one_feature_is_a_number_line_with_bands(start):
     assert user.document.data.points[-1] == pytest.approx([0.5], abs=0.03)
     user.do("pan-up")
     assert sum(user.plane.lens.extent[2:]) == pytest.approx(0)
+
+
+def test_the_note_speaks_only_of_what_is_switched_on(iris):
+    note = iris.workspace.slice_bar.explanation
+    for switch, words in (("mistakes", "Red boxes"), ("regions", "colour")):
+        assert words in note.text()
+        iris.do(switch)
+        assert words not in note.text() and "slice" in note.text()

@@ -11,10 +11,12 @@ from ..session import Session
 from .feature_sliders import COLUMNS, FeatureSliders, hidden_features
 from .widgets import Choice, column, icon_button, label, named, row
 
-EXPLANATION = (
+ABOUT_COLOURS = (
     "The colours are exact on this slice through the data. Most points lie off the slice, so a point on "
-    "another class's colour can still be classified correctly. Red boxes mark the real mistakes."
+    "another class's colour can still be classified correctly."
 )
+ABOUT_POINTS = "This is a slice through the data. Most points lie off it, and the paler ones are further away."
+ABOUT_BOXES = " Red boxes mark the real mistakes."
 UNDERSTOOD = "slices_understood"
 
 
@@ -37,10 +39,10 @@ class SliceBar(QWidget):
         self.more.setCheckable(True)
         self.more.clicked.connect(self._refresh)
 
-        self.note = QWidget()
-        words = row(text := label(EXPLANATION, "muted", wrap=True), icon_button(look, "close", "Got it", self._dismiss))
-        words.setStretchFactor(text, 1)
-        words.setContentsMargins(8, 0, 0, 0)
+        self.note, self.explanation = QWidget(), label(kind="muted", wrap=True)
+        words = row(self.explanation, icon_button(look, "close", "Got it", self._dismiss))
+        words.setStretchFactor(self.explanation, 1)
+        words.setContentsMargins(8, 0, 0, 3)
         self.note.setLayout(words)
         bar = row(self.choices[0], label("×", "muted"), self.choices[1], self.only, self.more, gap=6)
         bar.setContentsMargins(8, 0, 0, 0)
@@ -80,6 +82,8 @@ class SliceBar(QWidget):
         count = len(features) - len(document.axes or ())
         self.more.setText(f"{counted(count, 'slider')} {'▴' if self.more.isChecked() and others else '▾'}")
         self.more.setEnabled(others > 0)
+        about = ABOUT_COLOURS if document.overlays.regions else ABOUT_POINTS
+        self.explanation.setText(about + ABOUT_BOXES * document.marks_mistakes)
         self.note.setVisible(others > 0 and not self._settings.contains(UNDERSTOOD))
         self.sliders.setVisible(others > 0 and self.more.isChecked())
         if not self.sliders.isHidden():
