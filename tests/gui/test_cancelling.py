@@ -25,6 +25,7 @@ def cancel_in(user, monkeypatch, module, name):
         user.qtbot.waitUntil(lambda: module is session or user.session.outcome.document is user.document)
         user.qtbot.waitUntil(lambda: name != "_scores" or user.session.is_measuring)
         user.qtbot.waitUntil(user.window.transport.busy.isVisible)
+        assert bool(user.window.transport.caption.text) == (name != "work_out")
         user.key(Qt.Key.Key_Escape)
     assert user.workspace.notices.offer.text() == "Run again" and user.workspace.notices.offer.isVisible()
 

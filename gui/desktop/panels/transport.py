@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractSlider, QFrame, QProgressBar, QSizePolicy, QToolButton, QWidget
 
@@ -54,6 +54,8 @@ class Scrubber(QAbstractSlider):
     mouseMoveEvent = mousePressEvent
 
     def paintEvent(self, _: object) -> None:
+        if not self.maximum():
+            return
         theme, (steps, xs) = self.look.theme, self._knots()
         here = float(np.interp(self.value(), steps, xs))
         with QPainter(self) as painter:
@@ -76,6 +78,8 @@ class Scrubber(QAbstractSlider):
 class Busy(QWidget):
     """Appears when a job has taken long enough to be noticed."""
 
+    appeared = Signal()
+
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self.jobs = jobs
@@ -90,6 +94,9 @@ class Busy(QWidget):
         self._timer.timeout.connect(self._poll)
         jobs.started.connect(self._watch)
         self._watch()  # the first job is older than this
+
+    def showEvent(self, _: object) -> None:
+        self.appeared.emit()
 
     def _watch(self) -> None:
         if not self._timer.isActive():
@@ -143,13 +150,22 @@ class Transport(QFrame):
         layout.setContentsMargins(6, 5, 10, 2)
         self.setLayout(layout)
         player.frame_changed.connect(self._refresh)
+        for signal in (self.busy.appeared, player.session.document_changed):
+            signal.connect(self._drop_stale_caption)
+
+    def _drop_stale_caption(self) -> None:
+        """Through a long wait, it would go on describing the points or the method of before."""
+        session = self.player.session
+        if not self.busy.isHidden() and session.outcome.document is not session.document:
+            self.caption.say("")
 
     def _refresh(self) -> None:
         """In Practice, the number of steps that are left would tell how a search or a tree ends."""
         player = self.player
         self.caption.say(player.frame.caption)
         total = "" if player.hides_the_ending else f" of {player.timeline.last:,}"
-        self.position.setText(f"{'before ' * bool(player.question)}step {player.step + bool(player.question):,}{total}")
+        position = f"{'before ' * bool(player.question)}step {player.step + bool(player.question):,}{total}"
+        self.position.setText(position if player.timeline.last else "")
         self.tally.setText(str(player.tally))
         self.scrubber.setVisible(not player.is_practising)
         self.scoring.setVisible(player.is_practising)
