@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.conftest import LEFT
+from tests.gui.conftest import LEFT, document_of
 
 
 def test_space_plays_again_after_typing_into_a_clicked_field(user):
@@ -35,3 +35,12 @@ def test_tab_goes_round_in_reading_order(user):
     assert [name for name in names[:-1] if name in expected] == expected
     user.key(Qt.Key.Key_Backtab, Qt.KeyboardModifier.ShiftModifier)
     assert QApplication.focusWidget().accessibleName() == "Speed"
+
+
+def test_a_tab_s_key_goes_to_its_first_control(start):
+    user = start(document_of([(0, 0)], "A", "knn:k=1"))
+    user.key(Qt.Key.Key_D, Qt.KeyboardModifier.AltModifier)
+    user.type("3\t4\r")
+    assert user.document.data.points.tolist() == [[0, 0], [3, 4]]
+    user.key(Qt.Key.Key_M, Qt.KeyboardModifier.AltModifier)
+    assert QApplication.focusWidget().currentText() == "k nearest neighbours"

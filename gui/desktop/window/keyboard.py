@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QTableView, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QTableView, QTabWidget, QWidget
 
 CONTROL_KEYS = (
     Qt.Key.Key_Space,
@@ -47,3 +47,19 @@ def tab_order(regions: Sequence[QWidget]) -> list[QWidget]:
             order += sorted(line, key=lambda each: corners[each].x())
             controls = [each for each in controls if each not in line]
     return order
+
+
+class Tabs(QTabWidget):
+    """A tab's Alt key also goes to its first control, which is otherwise a whole toolbar of Tab presses away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tabBar().installEventFilter(self)
+
+    def eventFilter(self, bar: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Shortcut:
+            return False
+        bar.event(event)
+        for control in tab_order([self.currentWidget()])[:1]:
+            control.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        return True

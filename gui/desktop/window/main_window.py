@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
 
 import resources
 
@@ -30,7 +30,7 @@ from .exporter import Exporter
 from .files import Files
 from .help import help_menu
 from .importer import Importer
-from .keyboard import is_for_a_control, tab_order
+from .keyboard import Tabs, is_for_a_control, tab_order
 from .motion_menu import motion_section
 from .overlay_menu import overlay_section
 from .practice_menu import practice_section
@@ -120,7 +120,7 @@ class MainWindow(QMainWindow):
         self.method, self.points = MethodPanel(session, look, self.tools), DataPanel(session, look, self.tools)
         self.points.selection_changed.connect(self.workspace.select)
         self.results, self.lesson = ResultsPanel(self.player, look), LessonCard(self.scenes, self.commands)
-        self.tabs = QTabWidget()
+        self.tabs = Tabs()
         self.tabs.tabBar().setAccessibleName("Method or data")
         self.tabs.addTab(_scrolling(self.method), "&Method")
         self.tabs.addTab(_scrolling(self.points), "&Data")
