@@ -129,6 +129,7 @@ class DataPanel(QWidget):
         self.table.setIconSize(QSize(13, 13))
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ only at their ends
         self.table.horizontalHeader().setHighlightSections(False)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(21)

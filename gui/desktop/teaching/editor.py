@@ -127,14 +127,17 @@ class SceneEditor(QWidget):
         self._list_controls(scene)
 
     def _list_controls(self, scene: LessonScene) -> None:
+        found = owners(scene.document)
+        labels = [parameter.label for owner in found.values() for parameter in owner.parameters().values()]
         for choice, chosen in zip(self.controls, (*scene.controls, "", ""), strict=False):
             if choice.view().isVisible():
                 continue
             choice.clear()
             choice.addItem("No parameter", "")
-            for name, owner in owners(scene.document).items():
+            for name, owner in found.items():
                 for key, parameter in owner.parameters().items():
-                    choice.addItem(f"{parameter.label} ({name})", f"{name}.{key}")
+                    whose = f" ({name})" if name == "sample" or labels.count(parameter.label) > 1 else ""
+                    choice.addItem(parameter.label + whose, f"{name}.{key}")
                     choice.setItemData(choice.count() - 1, parameter.help, Qt.ItemDataRole.ToolTipRole)
             choice.setCurrentIndex(max(choice.findData(chosen), 0))
             choice.view().setMinimumWidth(choice.view().sizeHintForColumn(0) + 24)
