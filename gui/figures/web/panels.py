@@ -12,6 +12,7 @@ from ..artists import Pen
 from ..diagrams.gallery import map_boxes, surrounds
 from ..diagrams.shapes import Branch, Marker, Medium, Shape, Tile, Words
 from ..diagrams.tree import TreeLayout
+from ..graph_paper import power_of_ten
 from ..matrix import cell_colour
 from ..scene import legend_of
 from .axes import BELOW, axes, ems_in, margin_for, ticks
@@ -65,7 +66,7 @@ def _chart(chart: Chart, pen: Pen, room: Room) -> Markup:
     if chart.x_label:
         across = ticks(left, right, int(lens.width / 55), None, chart.log_x or chart.whole_x)
         if chart.log_x:
-            across = tuple((power, f"{10**power:,.0f}") for power, _ in across)
+            across = tuple((power, power_of_ten(power)) for power, _ in across)
         pieces.append(axes(lens, across, up, (chart.x_label, chart.y_label), margin, False))
     start = margin + (width - margin - beside - lens.width) / 2
     label = f"{chart.title}: {chart.y_label} against {chart.x_label}" if chart.x_label else chart.title

@@ -79,7 +79,7 @@ def test_how_often_members_disagree(stage):
 def test_the_gallery_has_each_members_own_map():
     model, grid = algorithms.fit(*cloud(0, 60), "rotation-tree:trees=3"), Grid.over((-3, 4, -3, 4), (20, 20))
     gallery = Committee(model.predictor, Sketch(model.predictor.training, Slice.along(model.data), {})).gallery()
-    pictures = [drain(regions.paint(grid)).ravel() for _, regions, *_ in gallery.cells]
+    pictures = [drain(regions.paint(grid)).ravel() for *_, regions in gallery.cells]
     assert np.array_equal(pictures, ballots_of(model, grid.points()))
 
 

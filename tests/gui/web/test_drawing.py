@@ -58,3 +58,8 @@ def test_only_a_dashed_line_has_dashes(drawn, dashed):
 def test_a_chart_s_y_label_is_the_upright_one(drawn):
     chart = Chart("A chart", (Lines(np.array([(0.0, 1), (4, 2)])),), (0, 4, 0, 2), "k", "errors")
     assert which_are_upright(drawn(panel=chart)) == {"k": False, "errors": True}
+
+
+def test_a_logarithmic_axis_labels_values_below_one(drawn):
+    chart = Chart("A chart", (Lines(np.array([(-2.0, 1), (1, 2)])),), (-2.2, 1.2, 0, 2), "α", "errors", log_x=True)
+    assert {"0.01", "0.1", "10"} <= {each.text for each in drawn(panel=chart).iterfind(".//text")}
