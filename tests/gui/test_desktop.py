@@ -50,4 +50,4 @@ def test_the_list_of_keys_names_them_as_the_system_does(user, monkeypatch):
     monkeypatch.setattr(help, "native", lambda keys: native(keys).replace("Ctrl+", "⌘"))
     monkeypatch.setattr(QMessageBox, "about", lambda _, __, text: shown.append(text))
     user.do("keys")
-    assert "Ctrl" not in shown[0] and all(keys in shown[0] for keys in ("⌘E", "⌘1–4", "⌘arrows"))
+    assert "Ctrl" not in shown[0] and all(keys in shown[0] for keys in ("⌘E", "⌘1–5", "⌘arrows"))
