@@ -98,7 +98,8 @@ class Monkey:
             self.mouse()
         form = self.window.method.splits
         form.threshold.setText(self.random.choice(["0.25", "-3", "1e300", "", "junk"]))
-        self.random.choice([form.split, form.split, form.remove]).click()
+        if form.isVisible():
+            self.random.choice([form.split, form.split, form.remove]).click()
 
     def parameter(self):
         self.window.tabs.setCurrentIndex(is_data := self.random.random() < 0.15)
