@@ -1,5 +1,6 @@
 """Practice: predict, then reveal. What the window, the web page and the worksheet may show, and the tally."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -9,6 +10,15 @@ from .model import Document
 from .outcome import Outcome
 
 Part = TypeVar("Part")
+NUMBERED = re.compile(r"(?:[A-Za-z]+ )?([0-9])(?: \(.*\))?")
+"""A choice such as "point 2 (A)", "cluster 5" or "3"."""
+
+
+def answer_keys(choices: tuple[str, ...]) -> dict[int, int]:
+    """Each digit's choice. Point 2 has the key 2 wherever it stands, and the others take what is left of 1 to 9."""
+    keys = {int(found[1]): at for at, choice in enumerate(choices) if (found := NUMBERED.fullmatch(choice))}
+    free = [digit for digit in range(1, 10) if digit not in keys]
+    return keys | dict(zip(free, (at for at in range(len(choices)) if at not in keys.values()), strict=False))
 
 
 def can_practise(document: Document) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from gui.desktop.panels.answers import answer_keys
+from gui.document.practice import answer_keys
 from tests.gui.conftest import LEFT, document_of
 
 Key = Qt.Key

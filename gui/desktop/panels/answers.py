@@ -1,6 +1,5 @@
 """Practice's row under the caption: the choices while a question is asked, and then how it went."""
 
-import re
 from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -9,22 +8,13 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from algorithms.narration.frame import Role
 
-from ...document.practice import verdict
+from ...document.practice import answer_keys, verdict
 from ...figures.theme import mixed
 from ..look import TEXT_PIXELS, Look
 from ..player import Player
 from .widgets import label, row, text_button
 
 HEIGHT, WIDEST_CHOICE = 34, 330
-NUMBERED = re.compile(r"(?:[A-Za-z]+ )?([0-9])(?: \(.*\))?")
-"""A choice such as "point 2 (A)", "cluster 5" or "3"."""
-
-
-def answer_keys(choices: tuple[str, ...]) -> dict[int, int]:
-    """Each digit's choice. Point 2 has the key 2 wherever it stands, and the others take what is left of 1 to 9."""
-    keys = {int(found[1]): at for at, choice in enumerate(choices) if (found := NUMBERED.fullmatch(choice))}
-    free = [digit for digit in range(1, 10) if digit not in keys]
-    return keys | dict(zip(free, (at for at in range(len(choices)) if at not in keys.values()), strict=False))
 
 
 def _key_cap(number: int, look: Look) -> QIcon:

@@ -6,8 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from ...document.practice import can_practise, is_practising
-from ..panels.answers import answer_keys
+from ...document.practice import answer_keys, can_practise, is_practising
 from ..player import Player
 from .actions import Actions
 

@@ -9,7 +9,7 @@ from algorithms.narration.timeline import Timeline
 
 from ...document.formulas import as_html, paragraphs
 from ...document.model import LessonScene
-from ...document.practice import verdict
+from ...document.practice import answer_keys, verdict
 from .markup import Markup, element, joined
 from .pictures import Slots
 from .recording import Step
@@ -93,6 +93,7 @@ def _described(step: Step, is_key: bool, parts: Parts) -> dict[str, Any]:
         described["question"] = {
             "slots": parts.add_slots(slots),
             "choices": question.choices,
+            "keys": {str(digit): choice for digit, choice in answer_keys(question.choices).items()},
             "answer": int(question.answer),
             "verdicts": [verdict(question, choice) for choice in range(len(question.choices))],
             "skipped": verdict(question, None),

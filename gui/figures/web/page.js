@@ -65,6 +65,7 @@ function showPractice(step) {
   const question = openQuestion();
   const hadFocus = $("choices").contains(document.activeElement);
   const buttons = question?.choices.map((text, choice) => button(text, () => answer(choice))) ?? [];
+  for (const [key, choice] of Object.entries(question?.keys ?? {})) buttons[choice].dataset.key = key;
   $("choices").replaceChildren(...buttons, ...(question ? [button("Skip", () => answer(null))] : []));
   if (hadFocus) $("forward").focus({ preventScroll: true });
   $("telling").classList.toggle("asking", Boolean(question));
@@ -161,7 +162,7 @@ function press(event) {
   if (isForControl || event.ctrlKey || event.altKey || event.metaKey) return;
   const beside = scenes[scenes.indexOf(scene) + { "[": -1, "]": 1 }[event.key]];
   const control = $(KEYS[event.shiftKey ? `Shift+${event.key}` : event.key]);
-  if (openQuestion()?.choices[event.key - 1] !== undefined) answer(event.key - 1);
+  if (Object.hasOwn(openQuestion()?.keys ?? {}, event.key)) answer(openQuestion().keys[event.key]);
   else if (beside) openScene(beside);
   else if (control && !control.closest("[hidden]")) control.click();
   else return;

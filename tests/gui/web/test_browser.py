@@ -13,7 +13,7 @@ import algorithms
 from algorithms.pipeline import as_pipeline
 from algorithms.work import drain
 from gui.document.lessons import lesson_of, scene_of
-from gui.document.practice import unspoilt
+from gui.document.practice import answer_keys, unspoilt
 from gui.figures.theme import DARK, LIGHT
 from tests.gui.conftest import document_of
 from tests.gui.test_lesson_model import three_scenes
@@ -121,7 +121,8 @@ def test_practice_asks_first_hides_the_ending_and_keeps_a_tally(visit):
         expect(regions).to_have_count(0)
         assert page.locator("#choices button").all_text_contents() == [*question.choices, "Skip"]
         if number == 0:
-            page.keyboard.press(str((question.answer + 1) % len(question.choices) + 1))
+            digits = {choice: digit for digit, choice in answer_keys(question.choices).items()}
+            page.keyboard.press(str(digits[(question.answer + 1) % len(question.choices)]))
         else:
             click(page, "Skip" if number == 1 else question.choices[question.answer])
         expect(page.locator("#verdict")).to_contain_text(("Wrong", "Skipped", "Right")[min(number, 2)])
