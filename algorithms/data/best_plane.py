@@ -19,7 +19,7 @@ def best_axes(data: Dataset, standardise: bool = False) -> tuple[int, int] | Non
     if len(data.features) <= 2 or data.sample is not None or np.count_nonzero(data.counts) < 2:
         return 0, 1
     rows = np.random.default_rng(0).permutation(len(data))[:MOST_POINTS]
-    points, labels = data.points[rows], data.labels[rows]
+    points, labels = data.points[rows] - data.points[0], data.labels[rows]  # a constant is then exactly 0
     scores = _z_scores(points)
     # Classes may differ in their means or only in their spreads.
     promise = np.maximum(_between_classes(scores, labels), _between_classes(_z_scores(np.abs(scores)), labels))
