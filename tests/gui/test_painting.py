@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QObject, QPoint, QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 
 from algorithms.narration.frame import Labels, Matrix, Role, Table
 from gui.desktop.canvas.marks import Brush, Lens
@@ -77,3 +77,12 @@ def test_each_shape_of_a_diagram_is_painted_where_it_belongs(qapp, shape, bounds
     rows, columns = inked(lambda painter: paint_shapes(painter, [shape], QPointF(20, 0), 10))
     x, y = (columns - 20) / 10, rows / 10
     assert len(rows) and (x.min(), y.min(), x.max(), y.max()) == pytest.approx(bounds, abs=0.2)
+
+
+def test_a_crowded_table_cuts_names_short_and_not_numbers(look, qtbot):
+    qtbot.addWidget(sheet := TableSheet(look))
+    sheet.resize(320, 100)
+    header = ("Point", "petal length (cm)", "petal width (cm)", "d", "Class", "setosa", "versicolor", "virginica")
+    sheet.show_table(Table("", header, (("65", "4.4", "1.4", "0.1414", "versicolor", "0", "5", "0"),)))
+    size, widths, _ = sheet._fit
+    assert sum(widths) <= 320 and widths[3] - 5 * size >= QFontMetricsF(look.font(size)).horizontalAdvance("0.1414")

@@ -1,5 +1,8 @@
 """A table on screen."""
 
+import re
+from math import inf
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
@@ -7,6 +10,10 @@ from PySide6.QtWidgets import QWidget
 from algorithms.narration.frame import Table
 
 from ..look import Look
+
+NUMBER = re.compile(r"[−\d.,e%/]{1,16}")
+FITS = ((0.95, inf), (0.88, inf), (0.8, inf), (0.8, 90), (0.8, 60), (0.72, 60), (0.72, 44), (0.72, 34), (0.64, 28))
+"""Text sizes, each with the widest name. Names are cut short before the text gets tiny, and numbers never are."""
 
 
 class TableSheet(QWidget):
@@ -25,15 +32,18 @@ class TableSheet(QWidget):
 
     def _metrics(self) -> tuple[float, list[float], float]:
         """The largest text size that fits across, with the column widths and the row height at that size."""
-        rows = (self.table.header, *self.table.rows)
-        for size in (0.95, 0.88, 0.8, 0.72, 0.64):
-            metrics = QFontMetricsF(self.look.font(size))
-            widths = [max(map(metrics.horizontalAdvance, set(column))) + 8 * size for column in zip(*rows, strict=True)]
-            if sum(widths) > self.width() - 12 and size < 0.85:  # long names are cut short before text gets tiny
-                widths = [min(width, 98 * self.look.scale) for width in widths]
-            if sum(widths) <= self.width() - 12:
+        columns, room = list(zip(self.table.header, *self.table.rows, strict=True)), self.width() - 12
+        for size, longest in FITS:
+            measure = QFontMetricsF(self.look.font(size)).horizontalAdvance
+            limit = longest * self.look.scale
+            widths = [
+                max(measure(cell) if NUMBER.fullmatch(cell) else min(measure(cell), limit) for cell in set(column))
+                + 8 * size
+                for column in columns
+            ]
+            if sum(widths) <= room:
                 break
-        stretch = min((self.width() - 12) / max(sum(widths), 1), 1.8)
+        stretch = min(room / max(sum(widths), 1), 1.8)
         return size, [width * stretch for width in widths], round(19 * size * self.look.scale)
 
     def show_table(self, table: Table) -> None:
