@@ -112,7 +112,7 @@ class FittedTrees(Forest):
 
 @dataclass(frozen=True, kw_only=True)
 class TreeClassifier(Classifier):
-    family = "Trees"
+    family = "Decision trees"
     measures_distance = False
     energy: str = choice("Impurity", "How a split is scored. Lower is better.", *ENERGIES)
 

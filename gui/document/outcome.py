@@ -113,7 +113,11 @@ def pipeline_title(pipeline: Pipeline) -> str:
     titles = []
     for stage in pipeline:
         parameters = stage.parameters()
-        shown = [each.name for each in fields(stage) if each.name == "k" or getattr(stage, each.name) != each.default]
+        shown = [
+            each.name
+            for each in fields(stage)
+            if each.name in ("k", "model") or getattr(stage, each.name) != each.default
+        ]
         settings = ", ".join(f"{key} = {parameters[key].text(getattr(stage, key))}" for key in shown)
         titles.append(f"{stage.title} ({settings})" if settings else stage.title)
     return " → ".join(titles)

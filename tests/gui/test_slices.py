@@ -97,11 +97,11 @@ def test_only_these_two_features_and_back(iris):
     iris.settle()
     assert iris.session.outcome.run.model.data.features == ("petal length (cm)", "petal width (cm)")
     assert iris.plane.shown.wrong is None and not iris.plane.shown.depths().any()
-    iris.click((2.5, 2))
+    iris.click((5, 0.2))
     iris.qtbot.mouseClick(only, LEFT)
     iris.settle()
     assert np.array_equal(iris.document.data.points[:150], sample_data("iris-all").points)
-    assert iris.document.data.points[150] == pytest.approx((6, 3, 2.5, 2), abs=0.02)
+    assert iris.document.data.points[150] == pytest.approx((6, 3, 5, 0.2), abs=0.02)
 
 
 def test_the_table_has_every_feature_and_a_row_can_be_the_query(iris):

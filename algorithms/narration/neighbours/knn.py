@@ -57,6 +57,7 @@ class KnnNarrator(VoteNarrator[NeighbourVote]):
             line, caption = 1, f"Sort the distances. The nearest is {nearest}.{tie_remark(sketch, ranking, 0)}"
             marks = (Lines(spokes(ballot.at, sketch.at(ranking.rows)), Role.CONTEXT),)
             question, spoilers = ballot.which_is_next(0), (*marks, tie_remark(sketch, ranking, 0))
+            marks += (rings(sketch.at(ranking.rows[0]), Role.ACTIVE),)
         elif step <= k + 1:
             rank, arrival = voters - 1, ranking.rows[voters - 1]
             weight = f", with a weight of {figure(ballot.weight(rank))}" if power else ""

@@ -218,8 +218,9 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
             answer = (
                 f"Tree {self.share.number + 1} votes for" if len(self.record.roots) > 1 else "The query is classed as"
             )
+            way = f"After {counted(step, 'test')}," if step else "The tree has no test, so"
             caption = (
-                f"After {counted(step, 'test')}, q = {place(query)} reaches leaf {node}, which holds "
+                f"{way} q = {place(query)} reaches leaf {node}, which holds "
                 f"{scene.holding(node)}. {answer} {scene.says(node)}."
             )
             return replace(frame, caption=caption, line=3)
