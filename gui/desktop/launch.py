@@ -1,6 +1,7 @@
 """Opens the window, after checking for what Qt would otherwise abort on with a misleading message."""
 
 import ctypes
+import gc
 import os
 import re
 import signal
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
 NAME = "Boundary Lab"
-
+STARTING_MS = 2000
 WITHOUT_A_WINDOW = "`boundarylab run` and `boundarylab export` need no window"
 _shown: list["QWidget"] = []
 """Python would otherwise destroy a window as soon as `show_model` returned."""
@@ -91,10 +92,20 @@ def _application() -> "QCoreApplication":
     return application
 
 
+def _resume_collecting() -> None:
+    """The libraries' own objects are set aside, or each full collection would hold up a click to go through them."""
+    gc.freeze()
+    gc.enable()
+
+
 def launch(path: Path | None) -> None:
     if path is not None and not path.is_file():
         raise InputError(f"cannot read {path}: no such file (the commands are `run` and `export`)")
     application = _application()
+    from PySide6.QtCore import QTimer
+
+    gc.disable()  # starting makes many objects and little garbage
+    QTimer.singleShot(STARTING_MS, _resume_collecting)
     from .window.main_window import MainWindow
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
