@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from itertools import count
+from itertools import count, groupby
 
 import numpy as np
 
@@ -25,11 +25,12 @@ os._exit(0)
 """
 OUR_WINDOW = """
 import os, main
+from algorithms.preparation import PREPARATION
 from gui.desktop.canvas.plane import Plane
 from gui.desktop.window.main_window import MainWindow
 paint, show = Plane.paint_content, MainWindow.show
 MainWindow.show = lambda window: (window.resize(1280, 720), show(window))
-Plane.paint_content = lambda plane, painter: (paint(plane, painter), {} and os._exit(0))
+Plane.paint_content = lambda plane, painter: (paint(plane, painter), {} and (PREPARATION.close(), os._exit(0)))
 main.main([])
 """
 DRAGGED = ("knn", "kd-tree", "branch-and-bound", "approximate", "axis-tree", "rotation-tree", "annealed-tree")
@@ -112,7 +113,7 @@ def dragging(stage, what):
 
     driver, shown = Driver("two-gaussians:size=1000", stage), []
     window, plane = driver.window, driver.plane
-    plane.picture_changed.connect(lambda: shown.append(1))
+    plane.picture_changed.connect(lambda: shown.append(plane.picture and plane.picture.request.backdrop))
     start = QPointF(*plane.lens.to_pixels(driver.session.document.data.points[0]))
     rows = window.method.form.rows
     slider = (rows.get("angle") or rows.get("k") or rows["min_leaf"]).slider
@@ -129,7 +130,7 @@ def dragging(stage, what):
     QTimer.singleShot(2000, loop.quit)
     loop.exec()
     mouse.stop()
-    rate = len(shown) / 2
+    rate = len(list(groupby(shown))) / 2
     return driver.finish((rate, best(lambda: driver.until(driver.is_current), 1)[0]))
 
 
@@ -168,7 +169,8 @@ def starting():
     empty = start_up(EMPTY_WINDOW)
     race("The window with its points", start_up(OUR_WINDOW.format("True")), empty, within=2)
     race("With its regions", start_up(OUR_WINDOW.format("plane.picture")), empty, within=3)
-    points, regions = (start_up(OUR_WINDOW.format(shown), is_first=True) for shown in ("True", "plane.picture"))
+    regions = start_up(OUR_WINDOW.format("plane.picture"), is_first=True)
+    points = start_up(OUR_WINDOW.format("True"), is_first=True)
     print(f"\nThe first launch shows its points after {points:.1f} s, and its regions after {regions:.1f} s.")
 
 

@@ -150,3 +150,11 @@ def test_the_docked_plane_keeps_some_height_in_a_small_window(start):
         user.player.go(step)
         user.settle()
         assert user.plane.height() >= 70
+
+
+def test_after_an_edit_the_new_tree_is_painted_without_being_asked_for(start, qtbot):
+    user = start(document_of([(0, 0), (1, 0), (2, 0)], "AAB", "axis-tree"))
+    sheet = user.workspace.side.panels.views[0].tree
+    qtbot.waitUntil(lambda: "x ≤ 1.5" in sheet.accessibleDescription())
+    user.session.edit("move", lambda old: old.moving(2, np.array((4.0, 0))))
+    qtbot.waitUntil(lambda: "x ≤ 2.5" in sheet.accessibleDescription())

@@ -1,8 +1,9 @@
 """A tree diagram on screen. It can be dragged, zoomed and folded."""
 
+import time
 from html import escape
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
@@ -17,6 +18,8 @@ from .shape_painter import medium_of, paint_shapes, small_em
 
 LEAST_ZOOM, MOST_ZOOM, MOST_ENLARGED = 0.35, 4.0, 1.25
 KEPT_IN_SIGHT = 60
+LULL_MS, LONGEST_LAG = 40, 0.25
+"""A new tree is laid out just after the plane's new picture, and during a drag only every so many seconds."""
 HINT = "Click a node to fold or unfold it. Drag to move, scroll to zoom, and double-click the background to reset."
 
 
@@ -30,6 +33,10 @@ class TreeSheet(QWidget):
         self.lit: int | None = None
         self._layout = TreeLayout(diagram, medium_of(look, styles))
         self._drawing: TreeDrawing | None = None
+        self._outdated: TreeDrawing | None = None
+        self._laid_out_at = 0.0
+        self._lull = QTimer(self, interval=LULL_MS, singleShot=True)
+        self._lull.timeout.connect(self._lay_out_again)
         self._chosen: Folding | None = None
         """The user's own folding. It lasts until the current node changes."""
         self._zoom, self._em, self._origin = 1.0, 1.0, QPointF()
@@ -48,19 +55,28 @@ class TreeSheet(QWidget):
                 self._chosen, self._is_placed = None, False
             self._layout, self.lit = TreeLayout(diagram, medium), None
         self.setAccessibleName(diagram.title)
-        self._lay_out_again()
+        is_new_tree, shown = diagram.parent is not before.diagram.parent, self._drawing or self._outdated
+        is_overdue = self._outdated and time.monotonic() - self._laid_out_at > LONGEST_LAG
+        if shown and self.isVisible() and (is_new_tree or self._outdated) and not is_overdue:
+            self._outdated, self._drawing = shown, None
+            self._lull.start()
+        else:
+            self._lay_out_again()
 
     def _lay_out_again(self) -> None:
-        self._drawing = None
+        self._drawing = self._outdated = None
+        self._lull.stop()
         self.update()
 
     def resizeEvent(self, _: object) -> None:
-        self._lay_out_again()
+        if not self._outdated:
+            self._lay_out_again()
 
     @property
     def drawing(self) -> TreeDrawing:
         """Laid out only when it is wanted, since steps can come faster than they are painted."""
         if self._drawing is None:
+            self._laid_out_at = time.monotonic()
             # Zooming out makes room for more nodes; zooming in only enlarges.
             em = small_em(self.look) * min(self._zoom, 1)
             room = self.width() / em, self.height() / em
@@ -93,7 +109,7 @@ class TreeSheet(QWidget):
         self.update()
 
     def paintEvent(self, _: object) -> None:
-        drawing, colour = self.drawing, self.look.theme.roles[Role.REFERENCE]
+        drawing, colour = self._drawing or self._outdated or self.drawing, self.look.theme.roles[Role.REFERENCE]
         halo = [
             Tile(box.grown(0.22), "", colour, THICK, 1.5 * ROUNDING)
             for node, box in drawing.boxes.items()

@@ -1,6 +1,6 @@
 """Which nodes of a tree fit in some room, and where they go: Reingold and Tilford's tidy tree, opened node by node."""
 
-from collections import ChainMap, deque
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, zip_longest
@@ -89,7 +89,8 @@ class Unfolding:
         self.outlines = {self.top: self._outline(self.top, {})}
 
     def _closed(self, node: int) -> Outline:
-        return _joined(self.card(node, False), {}, 0)
+        card = self.card(node, False)
+        return Outline([-card.width / 2], [card.width / 2], [card.height])
 
     def _outline(self, node: int, known: Mapping[int, Outline]) -> Outline:
         below = {child: known.get(child) or self._closed(child) for child in map(int, self.diagram.children(node))}
@@ -112,14 +113,13 @@ class Unfolding:
     def open(self, node: int, room: tuple[float, float]) -> bool:
         """Opens a node that is on show, or the top node's parent, if the tree then still fits."""
         top = node if self.top and node == self.diagram.parent[self.top] else self.top
-        changed: dict[int, Outline] = {}
-        known = ChainMap(changed, self.outlines)
-        while top not in changed:
-            changed[node] = self._outline(node, known)
+        outlines = self.outlines | {node: self._outline(node, self.outlines)}
+        while node != top:
             node = int(self.diagram.parent[node])
-        width, height = self._size(top, changed[top])
+            outlines[node] = self._outline(node, outlines)
+        width, height = self._size(top, outlines[top])
         if fits := width <= room[0] and height <= room[1]:
-            self.top, self.outlines = top, self.outlines | changed
+            self.top, self.outlines = top, outlines
         return fits
 
     def close_top(self) -> None:
