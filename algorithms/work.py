@@ -117,6 +117,7 @@ def aside(call: Callable[[], Result]) -> Work[Result]:
         except BaseException as error:
             outcome.set_exception(error)
 
+    yield Progress()
     Thread(target=run, daemon=True).start()
     while not wait([outcome], ROUND).done:
         yield Progress()

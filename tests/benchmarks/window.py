@@ -1,5 +1,6 @@
 """The real window, on whatever display there is. Each measurement has a process of its own."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -57,6 +58,7 @@ class Driver:
         self.window.show()
         self.session, self.plane, self.holds = self.window.session, self.window.workspace.plane, []
         self.settle()
+        gc.freeze()  # as launching does
         self.holds.clear()
 
     def timed(self, action):
