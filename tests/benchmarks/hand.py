@@ -26,7 +26,8 @@ def dragging_a_line(splits, start, direction):
     at = QPointF(*plane.lens.to_pixels(np.array(start, float)))
     window.tools.press(plane, at, Qt.MouseButton.LeftButton)
     mouse, loop, moves = QTimer(interval=16, timerType=Qt.TimerType.PreciseTimer), QEventLoop(), count(5)
-    mouse.timeout.connect(lambda: window.tools.drag(at + QPointF(*direction) * next(moves) + QPointF(0, 30)))
+    aside = QPointF(0, 130)  # or a new line would soon snap to the level, and stop moving
+    mouse.timeout.connect(lambda: window.tools.drag(at + QPointF(*direction) * next(moves) + aside))
     mouse.start()
     QTimer.singleShot(1000 * SECONDS, loop.quit)
     loop.exec()

@@ -83,11 +83,14 @@ class Driver:
         from PySide6.QtCore import QPoint, Qt
         from PySide6.QtTest import QTest
 
-        at = self.plane.lens.box.center().toPoint() + QPoint(37 * number % 160 + 30, 53 * number % 200 - 100)
-        began = time.perf_counter()
+        middle, offset = self.plane.lens.box.center().toPoint(), QPoint(37 * number % 160 + 30, 53 * number % 200 - 100)
+        at = middle - offset if self.plane.close_up.covers(middle + offset) else middle + offset
+        self.window.tools.choose("add")
+        before, began = len(self.session.document.data), time.perf_counter()
         self.timed(lambda: QTest.mouseClick(self.plane.viewport(), Qt.MouseButton.LeftButton, pos=at))
         self.until(self.is_current)
         spent = time.perf_counter() - began
+        assert len(self.session.document.data) == before + 1, "the click added no point"
         self.settle()
         return spent
 
