@@ -77,7 +77,10 @@ class Driver:
             self.until(lambda: self.session.jobs.is_idle)
 
     def is_current(self):
-        return self.session.outcome.document is self.session.document and self.plane.is_finished
+        inset = self.plane.close_up.regions
+        return (
+            self.session.outcome.document is self.session.document and self.plane.is_finished and not inset.is_pending
+        )
 
     def click(self, number):
         from PySide6.QtCore import QPoint, Qt
@@ -85,7 +88,9 @@ class Driver:
 
         middle, offset = self.plane.lens.box.center().toPoint(), QPoint(37 * number % 160 + 30, 53 * number % 200 - 100)
         at = middle - offset if self.plane.close_up.covers(middle + offset) else middle + offset
-        self.window.tools.choose("add")
+        if self.window.tools.tool != "add":
+            self.window.tools.choose("add")
+            self.settle()
         before, began = len(self.session.document.data), time.perf_counter()
         self.timed(lambda: QTest.mouseClick(self.plane.viewport(), Qt.MouseButton.LeftButton, pos=at))
         self.until(self.is_current)

@@ -39,3 +39,7 @@ class Finding(Generic[Result]):
     def forget(self) -> None:
         self.jobs.cancel(self)
         self.value = self._subject = None
+
+    @property
+    def is_pending(self) -> bool:
+        return self.jobs.running(self) is not None

@@ -184,7 +184,7 @@ class Plane(Plot):
                 self._exact = picture
             elif self._request and not self.jobs.running((self, "first")):
                 self._paint_later("exact", self._request)
-            self._repaint(is_final=True)
+            self._repaint(is_final=not self.close_up.regions.is_pending)
             self.picture_changed.emit()
 
         def give_up() -> None:
