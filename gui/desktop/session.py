@@ -24,7 +24,7 @@ from ..document.outcome import Outcome, Run, with_suited_view, work_out
 from .jobs import Job, Jobs, Urgency, at_once
 
 LARGE = 20_000
-PREPARING = "Preparing this method. It takes a few seconds, and only the first time."
+PREPARING = "Preparing this method. It takes about ten seconds, and only the first time."
 
 
 @dataclass(frozen=True)
