@@ -101,7 +101,7 @@ def notes_on(layout: Layout, roles: Roles, classes: Sequence[str] = ()) -> list[
 
 def _lookalikes(classes: Sequence[str]) -> list[Note]:
     def likeness(name: str) -> str | float:
-        return float(name) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", name) else folded(name)
+        return float(name) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", name) else folded(name.rstrip("."))
 
     alike = Counter(map(likeness, classes))
     names = [name for name in classes if alike[likeness(name)] > 1]

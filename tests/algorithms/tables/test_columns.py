@@ -185,3 +185,8 @@ def test_the_quick_way_gives_what_row_by_row_does(rows, separator, is_class_firs
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(TextCells, "at_once", lambda *_: None)
         assert quick == outcome()
+
+
+def test_a_class_with_a_stray_full_stop_is_pointed_out():
+    (note,) = read_table(b"x,y,label\n1,2,cat.\n2,1,cat\n5,5,dog\n").notes
+    assert "'cat.' and 'cat'" in note.text
