@@ -12,14 +12,13 @@ from algorithms.narration.frame import Diagram, Role
 from ...figures.diagrams.cards import ROUNDING, THICK
 from ...figures.diagrams.shapes import Tile, Words
 from ...figures.diagrams.tree import Folding, TreeDrawing, TreeLayout
+from ..jobs import LULL, PATIENCE
 from ..look import Look
 from .plot import ZOOM_PER_NOTCH
 from .shape_painter import medium_of, paint_shapes, small_em
 
 LEAST_ZOOM, MOST_ZOOM, MOST_ENLARGED = 0.35, 4.0, 1.25
 KEPT_IN_SIGHT = 60
-LULL_MS, LONGEST_LAG = 40, 0.25
-"""A new tree is laid out just after the plane's new picture, and during a drag only every so many seconds."""
 HINT = "Click a node to fold or unfold it. Drag to move, scroll to zoom, and double-click the background to reset."
 
 
@@ -35,7 +34,7 @@ class TreeSheet(QWidget):
         self._drawing: TreeDrawing | None = None
         self._outdated: TreeDrawing | None = None
         self._laid_out_at = 0.0
-        self._lull = QTimer(self, interval=LULL_MS, singleShot=True)
+        self._lull = QTimer(self, interval=round(1000 * LULL), singleShot=True)
         self._lull.timeout.connect(self._lay_out_again)
         self._chosen: Folding | None = None
         """The user's own folding. It lasts until the current node changes."""
@@ -55,8 +54,9 @@ class TreeSheet(QWidget):
                 self._chosen, self._is_placed = None, False
             self._layout, self.lit = TreeLayout(diagram, medium), None
         self.setAccessibleName(diagram.title)
+        # A new tree waits for the plane's new picture, and during a drag is laid out only now and then.
         is_new_tree, shown = diagram.parent is not before.diagram.parent, self._drawing or self._outdated
-        is_overdue = self._outdated and time.monotonic() - self._laid_out_at > LONGEST_LAG
+        is_overdue = self._outdated and time.monotonic() - self._laid_out_at > PATIENCE
         if shown and self.isVisible() and (is_new_tree or self._outdated) and not is_overdue:
             self._outdated, self._drawing = shown, None
             self._lull.start()
