@@ -1,162 +1,210 @@
-"""Approximate search's own answer at every pixel, except in tiles where the 1 + ε guarantee leaves only one class."""
+"""Pictures of approximate search's own answers. As for kNN, tiles are quartered until their shortlists settle."""
 
+from threading import local
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..compiled import compiled_step
+from ..data.units import FARTHEST
 from ..geometry import Grid
-from ..neighbours.best import Best, forget
-from ..neighbours.boxes import EVERY_GROUP, Boxes, find_nearest, grouped, new_stack
-from ..neighbours.metrics import EUCLIDEAN, key_to_box
-from ..neighbours.search.approximate import Cells, CellSearch, search
-from ..neighbours.search.log import EVENT
-from ..neighbours.vote import Rule, classify
+from ..neighbours.best import Best, forget, offer
+from ..neighbours.metrics import EUCLIDEAN, key_between, key_to_box
+from ..neighbours.search.approximate import ROUNDING, CellSearch, search
+from ..neighbours.search.log import EVENT, bound
 from ..work import Work, in_parts
-from .flat import Pixels, query_at
-from .knn_map import KnnPainter
-from .painter import Painter
+from .asking import UNKNOWN
+from .flat import EPSILON, Pixels, magnitudes, query_at
+from .knn_map import MANY_POINTS, KnnPainter
+from .lanes import Lanes, lane_of, new_lanes, rank_in_lanes, vote_in_lanes
+from .stops import RELATIVE, ROWS_OF_NUMBERS, Leaves, gather, narrow, span
+from .tally import MOST_WORK, Tally, counted, polled, settled
+from .tiles import DEPTHS, SMALLEST, Box, box_of, fill, new_tiles, numbered_box, stack_parts, tile_count
 
-LARGEST, SMALLEST = 32, 4
-MOST_LEAVES = 24
-SAFETY = 1 + 1e-8
+UNSEEN = 1.7e308
+"""The key of a point that the search stops short of."""
 
 
 class Task(NamedTuple):
+    leaves: Leaves
+    leaf_of_row: Array
     points: Array
     labels: Array
-    boxes: Boxes
-    """Grouped by class."""
-    cells: Cells
-    rule: Rule
-    epsilon: float
+    side: int
+    """Of the largest tiles."""
     picture: Array
 
 
 class Scratch(NamedTuple):
-    pixels: Pixels
-    centre: Array
-    best: Best
-    rival: Best
-    stack: Best
-    queue: Best
-    leaves: Array
+    members: Array
+    """A shortlist for each depth."""
+    numbers: Array
     tiles: Array
-    votes: Array
+    tile: Array
+    queue: Best
     log: Array
+    tally: Tally
+    lanes: Lanes
+    distances: Array
+    """Shaped [2, shortlist, lane]: the keys of the points, and the distances of their leaves."""
+    doubts: Array
+    pixels: Pixels
 
 
-class ApproximatePainter(Painter[CellSearch]):
+class ApproximatePainter(KnnPainter):
+    predictor: CellSearch
+
     @property
     def quick(self) -> bool:
-        predictor = self.predictor
-        if predictor.is_exact:
-            return KnnPainter(predictor, self.plane).quick
-        return self.plane.is_everything and predictor.k <= 2 and len(predictor.training) <= 5_000
+        return super().quick and (self.predictor.is_exact or self.predictor.training.points.size <= 30_000)
 
-    def classes(self, grid: Grid) -> Work[Array]:
-        predictor, training = self.predictor, self.predictor.training
+    def _paint(self, grid: Grid, shares: bool) -> Work[Array]:
+        predictor, training, picture = self.predictor, self.predictor.training, np.full(grid.shape, UNKNOWN, np.int8)
         if predictor.is_exact:
-            return (yield from KnnPainter(predictor, self.plane).classes(grid))
-        if len(self.plane.origin) > 4:  # the guarantee proves next to nothing
-            return (yield from super().classes(grid))
-        boxes, picture = grouped(predictor.index.boxes, 1 << training.labels), np.empty(grid.shape, np.int8)
-        task = Task(
-            training.points, training.labels, boxes, predictor.cells, predictor.rule, predictor.epsilon, picture
-        )
+            return (yield from super()._paint(grid, shares))
+        (count, features), units, tree = training.points.shape, training.units, predictor.cells.tree
+        sizes = magnitudes(self.plane, grid, units) + np.abs(units.centre * units.stretch)
+        if not sizes.max() < FARTHEST:  # queries are clipped there, and no longer lie in a plane
+            return (yield from self.finish(picture, grid, shares))
+        blur = float(np.linalg.norm(8 * (units.rounding + 4 * EPSILON) * sizes))
+        ends = np.flatnonzero(tree.child_count == 0)
+        ends = ends[np.argsort(tree.start[ends])]
+        leaf_of, leaf_of_row = np.repeat(ends, tree.size[ends]), np.empty(count, np.int64)
+        leaf_of_row[tree.order] = leaf_of
+        leaves = Leaves(predictor.cells, training.points[tree.order], leaf_of, predictor.epsilon, blur)
+        # Among many features even a small tile starts with most of the points.
+        side = 128 if features > 4 else 32 if count < MANY_POINTS else 16
+        task = Task(leaves, leaf_of_row, training.points, training.labels, side, picture)
+        own, labels, asks = local(), training.labels[tree.order], []
 
         def paint(part: slice) -> None:
-            own = Scratch(
-                Pixels.of(self.plane, grid, training.units),
-                np.empty(len(self.plane.origin)),
-                Best.of_one(predictor.k),
-                Best.of_one(1),
-                new_stack(),
-                predictor.new_queue(),
-                np.empty(MOST_LEAVES + predictor.k, np.int64),
-                np.empty((16, 3), np.int64),
-                np.empty(len(training.classes)),
-                np.empty(0, EVENT),
-            )
-            _paint_tiles(task, own, part.start, part.stop)
+            if not hasattr(own, "scratch"):
+                own.scratch = Scratch(
+                    np.empty((DEPTHS + 1, count + 1), np.int64),
+                    np.empty((ROWS_OF_NUMBERS, count + 1)),
+                    new_tiles(),
+                    np.empty((3, features)),
+                    predictor.new_queue(),
+                    np.empty(0, EVENT),
+                    tally := Tally.of(predictor, labels, shares),
+                    lanes := new_lanes(tally, features),
+                    np.empty((2, *lanes.keys.shape)),
+                    np.empty_like(lanes.most),
+                    Pixels.of(self.plane, grid, units),
+                )
+            asks.append(_paint_tiles(task, own.scratch, part.start, part.stop))
 
-        yield from in_parts(paint, -(-len(grid.xs) // LARGEST) * -(-len(grid.ys) // LARGEST), 2)
-        return picture
+        tiles = tile_count(grid, side)
+        yield from in_parts(paint, tiles, max(1, tiles // 16) if self.quick and predictor.k <= 30 else 1)
+        return (yield from self.finish(picture, grid, shares)) if any(asks) else picture
 
 
 @compiled_step
-def _paint_tiles(task: Task, own: Scratch, first: int, after: int) -> None:
-    (height, width), tiles, k = task.picture.shape, own.tiles, len(own.best.rows)
+def _paint_tiles(task: Task, own: Scratch, first: int, after: int) -> bool:
+    """Returns whether it left any pixel UNKNOWN."""
+    tally, k, asks = own.tally, len(own.tally.best.rows), False
     for number in range(first, after):
-        bottom, left = divmod(number, -(-width // LARGEST))
-        tiles[0, 0], tiles[0, 1], tiles[0, 2], waiting = left * LARGEST, bottom * LARGEST, LARGEST, 1
+        box = numbered_box(task.picture, number, task.side)
+        waiting = stack_parts(own.tiles, 0, box, task.side, 0, _first_shortlist(task, own, box), 0)
         while waiting:
             waiting -= 1
-            left, bottom, side = tiles[waiting, 0], tiles[waiting, 1], tiles[waiting, 2]
-            right, top = min(left + side, width), min(bottom + side, height)
-            radius = _circle_round(own, left, right, bottom, top)
-            find_nearest(task.boxes, own.centre, EUCLIDEAN, EVERY_GROUP, -1, own.best, own.stack)
-            label, last = task.labels[own.best.rows[0]], np.sqrt(own.best.keys[k - 1])
-            # The m-th neighbour returned is within this reach, so if no other class is, the first m are a majority.
-            reach = ((1 + task.epsilon) * (np.sqrt(own.best.keys[k // 2]) + radius) + radius) * SAFETY
-            find_nearest(task.boxes, own.centre, EUCLIDEAN, ~(1 << label), -1, own.rival, own.stack)
-            if np.sqrt(own.rival.keys[0]) > reach:
-                task.picture[bottom:top, left:right] = label
-            elif side > 2 * SMALLEST or (side > SMALLEST and own.rival.keys[0] > ((1 + task.epsilon) * last) ** 2):
-                for quarter in range(4):
-                    x, y = left + side // 2 * (quarter % 2), bottom + side // 2 * (quarter // 2)
-                    tiles[waiting, 0], tiles[waiting, 1], tiles[waiting, 2] = x, y, side // 2
-                    waiting += x < width and y < height
+            top = own.tiles[waiting]
+            depth, before, banked, side = top[2], top[3], top[4], task.side >> top[2]
+            box, members = box_of(task.picture, top[0], top[1], side), own.members[depth + 1]
+            bulge = span(own.pixels, box, own.tile)
+            count, more = narrow(
+                task.leaves, own.tile, bulge, own.members[depth], before, k - banked,
+                own.numbers, members, tally.banked[banked:],
+            )  # fmt: skip
+            banked += more
+            value = settled(tally, members, count, banked)
+            is_long = count * (k - banked + own.tile.shape[1]) > MOST_WORK
+            if value != UNKNOWN or (is_long and (side == SMALLEST or (count == before and depth > 0))):
+                asks |= value == UNKNOWN
+                fill(task.picture, box, value)
+            elif side == SMALLEST:
+                asks |= _paint_pixels(task, own, box, members, count, banked)
             else:
-                leaves = own.leaves[: _leaves_within(task.cells, own, (last + 2 * radius) * SAFETY)]
-                for row in range(bottom, top):
-                    for column in range(left, right):
-                        query_at(own.pixels, column, row)
-                        forget(own.best)
-                        pixels = own.pixels
-                        search(
-                            task.points, task.cells, leaves, pixels.query, task.epsilon, own.best, own.queue, own.log
-                        )
-                        code = classify(task.rule, task.labels, own.best, own.votes, pixels.units, pixels.given)
-                        task.picture[row, column] = code
+                waiting = stack_parts(own.tiles, waiting, box, side // 2, depth + 1, count, banked)
+    return asks
 
 
 @compiled_step
-def _circle_round(own: Scratch, left: int, right: int, bottom: int, top: int) -> float:
-    """Leaves a tile's centre in `own.centre`, and returns how far its pixels can be from that."""
-    query_at(own.pixels, (left + right) // 2, (bottom + top) // 2)
-    for feature in range(len(own.centre)):
-        own.centre[feature] = own.pixels.query[feature]
-    radius = 0.0
-    for corner in range(4):
-        query_at(own.pixels, right - 1 if corner % 2 else left, top - 1 if corner // 2 else bottom)
-        key, size = 0.0, 0.0
-        for feature in range(len(own.centre)):
-            key, size = key + (own.pixels.query[feature] - own.centre[feature]) ** 2, size + abs(own.centre[feature])
-        radius = max(radius, np.sqrt(key) + 1e-14 * size)
-    return radius
+def _first_shortlist(task: Task, own: Scratch, box: Box) -> int:
+    """No pixel opens a leaf that is more than the tile's diameter beyond where the search from its centre stops."""
+    leaves, cells, best, centre = task.leaves, task.leaves.cells, own.tally.best, own.tile[0]
+    radius = np.sqrt(span(own.pixels, box, own.tile)) + leaves.blur
+    forget(best)
+    search(task.points, cells, centre, leaves.epsilon, best, own.queue, own.log)
+    stop = bound(best) / (1 + leaves.epsilon)
+    for row in best.rows:
+        stop = max(stop, np.sqrt(key_to_box(cells.low, cells.high, task.leaf_of_row[row], centre, EUCLIDEAN)))
+    return gather(leaves, centre, (stop + 2 * radius) * (1 + RELATIVE), own.queue.rows, own.members[0])
 
 
 @compiled_step
-def _leaves_within(cells: Cells, own: Scratch, reach: float) -> int:
-    """Starting from these gives the same search as from the root: none beyond the true k-th neighbour is opened."""
-    count, height, own.stack.rows[0] = 0, 1, 0
-    while height:
-        height -= 1
-        cell = own.stack.rows[height]
-        if key_to_box(cells.low, cells.high, cell, own.centre, EUCLIDEAN) > reach * reach:
-            continue
-        if cells.tree.child_count[cell]:
-            own.stack.rows[height], own.stack.rows[height + 1] = (
-                cells.tree.first_child[cell],
-                cells.tree.first_child[cell] + 1,
-            )
-            height += 2
-        elif count == len(own.leaves):
-            own.leaves[0] = 0
-            return 1
-        else:
-            own.leaves[count] = cell
-            count += 1
-    return count
+def _keys_to_box(low: Array, high: Array, queries: Array, keys: Array) -> None:
+    """`key_to_box` in lanes, which rounds just as it does. A point is a box with no width."""
+    for lane in range(len(keys)):
+        keys[lane] = 0.0
+    for feature in range(len(low)):
+        least, most, values = low[feature], high[feature], queries[feature]
+        for lane in range(len(keys)):
+            keys[lane] += max(least - values[lane], values[lane] - most, 0.0) ** 2
+
+
+@compiled_step
+def _search_in_lanes(leaves: Leaves, own: Scratch, members: Array, count: int, wanted: int) -> None:
+    """Leaves the keys of the points that each search may return, and in `doubts` how many leaves it stops at."""
+    lanes, doubts, size, leaf, first = own.lanes, own.doubts, len(own.doubts), -1, 0
+    for at in range(count):
+        point, keys, stops = leaves.points[members[at]], own.distances[0, at], lanes.keys[at]
+        if leaves.leaf_of[members[at]] != leaf:
+            leaf, first = leaves.leaf_of[members[at]], at
+            _keys_to_box(leaves.cells.low[leaf], leaves.cells.high[leaf], lanes.queries, own.distances[1, at])
+        _keys_to_box(point, point, lanes.queries, keys)
+        walls = own.distances[1, first]
+        for lane in range(size if first == at else 0):
+            walls[lane] = np.sqrt(walls[lane])
+        for lane in range(size):
+            stops[lane] = max(walls[lane], np.sqrt(keys[lane]) / (1 + leaves.epsilon) * ROUNDING)
+    rank_in_lanes(lanes, count, wanted - 1)
+    last = lanes.ranked[wanted - 1]
+    for lane in range(size):
+        doubts[lane] = 0
+    for at in range(count):
+        keys, walls, stops = own.distances[0, at], own.distances[1, at], lanes.keys[at]
+        for lane in range(size):
+            stops[lane] = keys[lane] if stops[lane] <= last[lane] else UNSEEN
+        is_first = at == 0 or leaves.leaf_of[members[at]] != leaves.leaf_of[members[at - 1]]
+        for lane in range(size if is_first else 0):
+            doubts[lane] += walls[lane] == last[lane]
+
+
+@compiled_step
+def _paint_pixels(task: Task, own: Scratch, box: Box, members: Array, count: int, banked: int) -> bool:
+    """Returns whether it left a pixel UNKNOWN: one that stops among leaves at one distance, whose order decides."""
+    lanes, tally, best, pixels, asks = own.lanes, own.tally, own.tally.best, own.pixels, False
+    for lane in range(SMALLEST * SMALLEST):
+        query_at(pixels, min(box[0] + lane % SMALLEST, box[1] - 1), min(box[2] + lane // SMALLEST, box[3] - 1))
+        for feature in range(len(pixels.query)):
+            lanes.queries[feature, lane] = pixels.query[feature]
+    _search_in_lanes(task.leaves, own, members, count, len(best.rows) - banked)
+    vote_in_lanes(lanes, tally, members, count, len(best.rows) - banked, 0.0, 0.0)
+    for row in range(box[2], box[3]):
+        for column in range(box[0], box[1]):
+            place = lane_of(box, column, row)
+            value = counted(tally, lanes.winners[place], lanes.most[place])
+            if own.doubts[place] > 1:
+                value, asks = UNKNOWN, True
+            elif value == UNKNOWN:
+                query_at(pixels, column, row)
+                forget(best)
+                for at in range(banked + count):
+                    if at >= count or lanes.keys[at, place] != UNSEEN:
+                        point = task.leaves.cells.tree.order[members[at] if at < count else tally.banked[at - count]]
+                        offer(best, point, key_between(task.points, point, pixels.query, EUCLIDEAN))
+                value = polled(tally, task.labels, pixels)
+            task.picture[np.uint64(row), np.uint64(column)] = value
+    return asks

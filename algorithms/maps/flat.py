@@ -42,6 +42,11 @@ def query_at(pixels: Pixels, column: int, row: int) -> None:
         pixels.given[feature], pixels.query[feature] = given, measured(pixels.units, feature, given)
 
 
+def magnitudes(plane: Slice, grid: Grid, units: Units) -> Array:
+    """For each feature, the largest measured number that goes into a pixel's query. Rounding is a share of it."""
+    return np.abs(plane.basis).T @ (1, np.abs(grid.xs).max(), np.abs(grid.ys).max()) * units.factor * units.stretch
+
+
 class Flat(NamedTuple):
     """Keys here differ from the real ones by less than `relative` times themselves, plus `absolute`."""
 
@@ -77,8 +82,7 @@ def flattened(training: Training, metric: float, plane: Slice, grid: Grid) -> Fl
         return None
     within = (points - origin) @ axes.T
     heights = np.linalg.norm(points - origin - within @ axes, axis=1)
-    reach = np.abs(plane.basis).T @ (1, np.abs(grid.xs).max(), np.abs(grid.ys).max()) * units.factor * units.stretch
-    blur = 8 * features * EPSILON * np.linalg.norm(reach + np.abs(points).max(axis=0))
+    blur = 8 * features * EPSILON * np.linalg.norm(magnitudes(plane, grid, units) + np.abs(points).max(axis=0))
     # Skew moves a point by a share of its distance from the origin, and a key by twice its root times that.
     blur += 2 * abs(axes[0] @ axes[1]) * np.abs(within).max()
     flat = np.column_stack([within, heights])

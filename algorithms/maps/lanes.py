@@ -6,61 +6,46 @@ import numpy as np
 
 from ..arrays import Array
 from ..compiled import compiled_step
-from ..neighbours.metrics import EUCLIDEAN, MANHATTAN
 from ..stage import TIE
 from .asking import UNKNOWN
-from .shortlists import Cloud
-
-SMALLEST = 8
+from .tally import MOST_WORK, Tally
+from .tiles import SMALLEST, Box
 
 
 class Lanes(NamedTuple):
     """The last axis of each is the pixel."""
 
-    x: Array
-    y: Array
-    carried: Array
+    queries: Array
     keys: Array
+    """For each point on the shortlist."""
+    carried: Array
     ranked: Array
     votes: Array
     most: Array
     winners: Array
 
 
-def new_lanes(k: int, classes: int, longest: int) -> Lanes:
-    lanes = SMALLEST * SMALLEST
-    (x, y, carried), (most, winners) = np.empty((3, lanes)), np.empty((2, lanes), np.int64)
-    keys, ranked, votes = np.empty((longest, lanes)), np.empty((k + 1, lanes)), np.empty((classes, lanes), np.int64)
-    return Lanes(x, y, carried, keys, ranked, votes, most, winners)
+def new_lanes(tally: Tally, features: int) -> Lanes:
+    lanes, longest = SMALLEST * SMALLEST, min(len(tally.labels), MOST_WORK)
+    queries, keys, ranked = (np.empty((rows, lanes)) for rows in (features, longest, len(tally.banked)))
+    votes, (most, winners) = np.empty((len(tally.sure), lanes), np.int64), np.empty((2, lanes), np.int64)
+    return Lanes(queries, keys, np.empty(lanes), ranked, votes, most, winners)
 
 
 @compiled_step
-def vote_in_lanes(
-    cloud: Cloud, xs: Array, ys: Array, box: tuple[int, int, int, int],
-    members: Array, count: int, wanted: int, sure: Array, possible: Array, lanes: Lanes,
-) -> None:  # fmt: skip
-    """Leaves each pixel's class, TIE, or UNKNOWN where the last point in and the first one out are too close."""
-    x, y, carried, most, winners, size = lanes.x, lanes.y, lanes.carried, lanes.most, lanes.winners, len(lanes.x)
-    for row in range(SMALLEST):
-        for column in range(SMALLEST):
-            x[row * SMALLEST + column] = xs[np.uint64(min(box[0] + column, box[1] - 1))]
-            y[row * SMALLEST + column] = ys[np.uint64(min(box[2] + row, box[3] - 1))]
+def lane_of(box: Box, column: int, row: int) -> np.uint64:
+    return np.uint64((row - box[2]) * SMALLEST + column - box[0])
 
+
+@compiled_step
+def rank_in_lanes(lanes: Lanes, count: int, wanted: int) -> None:
+    """An insertion sort of the keys into `ranked`, which keeps the first wanted + 1."""
+    carried, size = lanes.carried, len(lanes.carried)
     for at in range(count):
-        keys, point = lanes.keys[at], members[at]
-        across, up, lift = cloud.x[point], cloud.y[point], cloud.lift[point]
-        if cloud.metric == EUCLIDEAN:
-            for lane in range(size):
-                keys[lane] = lift + (across - x[lane]) ** 2 + (up - y[lane]) ** 2
-        elif cloud.metric == MANHATTAN:
-            for lane in range(size):
-                keys[lane] = lift + abs(across - x[lane]) + abs(up - y[lane])
-        else:
-            for lane in range(size):
-                keys[lane] = max(lift, abs(across - x[lane]), abs(up - y[lane]))
+        keys = lanes.keys[at]
         for lane in range(size):
             carried[lane] = keys[lane]
-        for rank in range(min(at, wanted + 1)):  # insertion sort, keeping the first wanted + 1
+        for rank in range(min(at, wanted + 1)):
             ranked = lanes.ranked[rank]
             for lane in range(size):
                 held, offered = ranked[lane], carried[lane]
@@ -70,13 +55,21 @@ def vote_in_lanes(
             for lane in range(size):
                 ranked[lane] = carried[lane]
 
+
+@compiled_step
+def vote_in_lanes(
+    lanes: Lanes, tally: Tally, members: Array, count: int, wanted: int, relative: float, absolute: float
+) -> None:
+    """Leaves each pixel's class, TIE, or UNKNOWN where the keys' errors could swap the last in and the first out."""
+    sure, possible, most, winners, size = tally.sure, tally.possible, lanes.most, lanes.winners, len(lanes.most)
+    rank_in_lanes(lanes, count, wanted)
     last_in, first_out = lanes.ranked[wanted - 1], lanes.ranked[min(wanted, count - 1)]
     for label in range(len(sure)):
         votes, banked = lanes.votes[label], sure[label]
         for lane in range(size if banked + possible[label] else 0):
             votes[lane] = banked
     for at in range(count):
-        keys, votes = lanes.keys[at], lanes.votes[cloud.labels[members[at]]]
+        keys, votes = lanes.keys[at], lanes.votes[tally.labels[members[at]]]
         for lane in range(size):
             votes[lane] += keys[lane] <= last_in[lane]
     for lane in range(size):
@@ -87,5 +80,5 @@ def vote_in_lanes(
             own, top, winner = votes[lane], most[lane], winners[lane]
             winners[lane], most[lane] = label if own > top else TIE if own == top else winner, max(own, top)
     for lane in range(size if count > wanted else 0):
-        is_clear = first_out[lane] - last_in[lane] > 2 * (cloud.relative * first_out[lane] + cloud.absolute)
+        is_clear = first_out[lane] - last_in[lane] > 2 * (relative * first_out[lane] + absolute)
         winners[lane] = winners[lane] if is_clear else UNKNOWN

@@ -14,6 +14,7 @@ from ..compiled import compiled_step
 from ..neighbours.best import Best
 from ..neighbours.boxes import EVERY_GROUP, Boxes, find_nearest
 from ..neighbours.metrics import EUCLIDEAN, MANHATTAN, key_to_box, with_gap
+from .tiles import Box
 
 
 class Tile(NamedTuple):
@@ -30,15 +31,14 @@ class Cloud(NamedTuple):
     y: Array
     lift: Array
     """The part of each key that comes from off the plane."""
-    labels: Array
     metric: float
     relative: float
     absolute: float
 
 
 @compiled_step
-def tile_over(xs: Array, ys: Array, left: int, right: int, bottom: int, top: int) -> Tile:
-    """Round the pixels from the first column and row up to, but not including, the second."""
+def tile_over(xs: Array, ys: Array, box: Box) -> Tile:
+    left, right, bottom, top = box
     x, y = xs[left] / 2 + xs[right - 1] / 2, ys[bottom] / 2 + ys[top - 1] / 2
     return Tile(x, y, max(x - xs[left], xs[right - 1] - x), max(y - ys[bottom], ys[top - 1] - y))
 

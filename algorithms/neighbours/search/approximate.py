@@ -86,18 +86,14 @@ class CellSearch(TreeSearch):
         return Best(np.empty(len(self.cells.low), np.int64), np.empty(len(self.cells.low)))
 
     def run(self, queries: Array, found: Best, computed: Array, log: Array) -> None:
-        points, root = self.training.points, np.zeros(1, np.int64)
-        _search_all(points, self.cells, root, queries, self.epsilon, found, computed, self.new_queue(), log)
+        _search_all(self.training.points, self.cells, queries, self.epsilon, found, computed, self.new_queue(), log)
 
 
 @compiled_step
-def search(
-    points: Array, cells: Cells, roots: Array, query: Array, epsilon: float, best: Best, queue: Best, log: Array
-) -> int:
+def search(points: Array, cells: Cells, query: Array, epsilon: float, best: Best, queue: Best, log: Array) -> int:
     """Returns the number of distances computed."""
-    tree, waiting, computed = cells.tree, 0, 0
-    for cell in roots:
-        waiting = push(queue, waiting, cell, key_to_box(cells.low, cells.high, cell, query, EUCLIDEAN))
+    tree, computed = cells.tree, 0
+    waiting = push(queue, 0, 0, key_to_box(cells.low, cells.high, 0, query, EUCLIDEAN))
     while waiting:
         cell, distance = queue.rows[0], np.sqrt(queue.keys[0])
         waiting = pop(queue, waiting)
@@ -120,8 +116,8 @@ def search(
 
 @compiled_step
 def _search_all(
-    points: Array, cells: Cells, root: Array, queries: Array, epsilon: float,
+    points: Array, cells: Cells, queries: Array, epsilon: float,
     found: Best, computed: Array, queue: Best, log: Array,
 ) -> None:  # fmt: skip
     for at in range(len(queries)):
-        computed[at] = search(points, cells, root, queries[at], epsilon, of_query(found, at), queue, log)
+        computed[at] = search(points, cells, queries[at], epsilon, of_query(found, at), queue, log)

@@ -152,9 +152,10 @@ def test_the_map_is_exact_where_rounding_decides(stage, extent):
     assert np.array_equal(model.decision_map(extent, (64, 48)).ravel(), model.codes(pixel_centres(extent, (64, 48))))
 
 
+@pytest.mark.parametrize("stage", ["knn", "approximate:k=3"])
 @pytest.mark.parametrize("far", [1e12, 1e16, 1e20])
-def test_the_map_is_exact_round_a_far_outlier(far):
+def test_the_map_is_exact_round_a_far_outlier(far, stage):
     points, labels = cloud(0, 2000)
     points[7, 0] = far
-    model, extent = algorithms.fit(points, labels, "knn"), (-0.1 * far, 1.1 * far, -4, 4)
+    model, extent = algorithms.fit(points, labels, stage), (-0.1 * far, 1.1 * far, -4, 4)
     assert np.array_equal(model.decision_map(extent, (90, 70)).ravel(), model.codes(pixel_centres(extent, (90, 70))))

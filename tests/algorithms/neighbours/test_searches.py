@@ -6,7 +6,11 @@ from hypothesis import strategies as st
 
 import algorithms
 from algorithms import Approximate, BranchAndBound, KdTree
+from algorithms.data.slice import Slice
+from algorithms.geometry import Grid
+from algorithms.maps.painting import ClassMap, ShareMap
 from algorithms.story import Story
+from algorithms.work import drain
 from tests.oracles import FEATURES, cloud, clouds, pixel_centres, queries_for, ranked
 
 
@@ -59,6 +63,40 @@ def test_the_approximate_map_is_the_approximate_answer(data, k, leaf_size, epsil
     extent = tuple(np.array([-6.125, 5.875, -5.125, 4.875]) * 10**zoom)
     expected = model.answers(pixel_centres(extent, (48, 40))).labels
     assert np.array_equal(model.decision_map(extent, (48, 40)).ravel(), expected)
+
+
+@given(
+    clouds(most=400, features=(2, 3, 5, 40)),
+    st.builds(
+        Approximate,
+        k=st.integers(1, 14),
+        leaf_size=st.integers(1, 12),
+        epsilon=st.sampled_from([0.05, 0.5, 1, 1000]),
+        ties=st.sampled_from(["reject", "nearest", "random"]),
+    ),
+    st.sampled_from([0.125, 1, 16]),
+    st.booleans(),
+    st.booleans(),
+)
+def test_its_maps_of_classes_and_shares_are_exact_on_any_slice(data, stage, zoom, standardise, is_principal):
+    model, through = algorithms.fit(*data, stage, standardise=standardise), data[0][0]
+    plane = (
+        Slice.principal(model.data, standardise, through) if is_principal else Slice.along(model.data, (1, 0), through)
+    )
+    extent, size = tuple(zoom * np.array([-4.53125, 4.53125, -2.03125, 2.03125])), (145, 65)  # pixels hit whole numbers
+    queries = plane.lift(pixel_centres(extent, size))
+    classes, shares = (
+        drain(kind(model.predictor, plane).paint(Grid.over(extent, size))) for kind in (ClassMap, ShareMap)
+    )
+    assert np.array_equal(classes.ravel(), model.codes(queries))
+    assert np.array_equal(shares.ravel(), np.rint(100 * model.shares(queries).max(axis=1)))
+
+
+def test_its_map_of_many_features_asks_about_hardly_any_pixel(monkeypatch):
+    model, asked = algorithms.fit(*cloud(0, 2000, 3, features=40), "approximate:k=3"), []
+    monkeypatch.setattr(model.predictor, "codes", lambda queries: asked.append(len(queries)) or 0)
+    assert len(np.unique(model.decision_map((-12, 12, -12, 12), (200, 200)))) > 1
+    assert sum(asked) < 100
 
 
 def test_a_larger_epsilon_costs_less_and_misses_more():
