@@ -58,7 +58,7 @@ def _sweep(
 ) -> None:
     """For each pivot, its best line's energy, room to turn, angle and whether the pivot goes left."""
     angles, doubts, is_below = np.empty(len(sites)), np.empty(len(sites)), np.empty(len(sites), np.bool_)
-    others, spare = np.empty(len(sites) - 1, np.int64), np.empty(len(sites), np.int64)
+    others, spare = np.empty(len(sites) - 1, np.int64), np.empty((3, len(sites)), np.int64)
     sides = np.empty((2, counts.shape[1]), np.int64)
     for pivot in range(first, after):
         sides[:] = 0

@@ -44,6 +44,7 @@ class Growth(NamedTuple):
     order: Array
     """Positions of points. Rows that start sorted stay sorted within each run."""
     labels: Array
+    """One byte each, which keeps them in the cache while a large node is scanned."""
     goes_left: Array
     """For each point, set before `split`."""
     spare: Array
@@ -71,7 +72,7 @@ def seedling(training: Training, order: Array, normals: Array, splits: int | Non
     label[0], parent[0], sizes[0] = counts[0].argmax(), -1, size
     tree = Tree(left, direction, np.zeros(room), label, normals)
     scratch = np.zeros(len(training), bool), np.empty(size, np.int64), np.array([1, 0])
-    return Growth(tree, counts, parent, depth, start, sizes, order, training.labels, *scratch)
+    return Growth(tree, counts, parent, depth, start, sizes, order, training.labels.astype(np.int8), *scratch)
 
 
 @compiled_step
@@ -99,9 +100,13 @@ def split(growth: Growth, node: int, direction: int, threshold: float) -> None:
         first, after = (start, start + on_left) if child == left else (start + on_left, start + size)
         growth.start[child], growth.size[child] = first, after - first
         growth.parent[child], growth.depth[child] = node, growth.depth[node] + 1
-        for at in range(first, after):
-            growth.counts[child, growth.labels[growth.order[0, at]]] += 1
-        majority = 0 if after > first else tree.label[node]
+    smaller, larger = (left, left + 1) if 2 * on_left < size else (left + 1, left)
+    for at in range(growth.start[smaller], growth.start[smaller] + growth.size[smaller]):
+        growth.counts[smaller, growth.labels[growth.order[0, at]]] += 1
+    for label in range(growth.counts.shape[1]):
+        growth.counts[larger, label] = growth.counts[node, label] - growth.counts[smaller, label]
+    for child in range(left, left + 2):
+        majority = 0 if growth.size[child] else tree.label[node]
         for label in range(growth.counts.shape[1]):
             if growth.counts[child, label] > growth.counts[child, majority]:
                 majority = label

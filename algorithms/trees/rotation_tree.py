@@ -90,16 +90,17 @@ def draw_vector(key: np.uint64, which: int, of: int, vector: Array) -> None:
 
 
 @compiled_step
-def _build(rotation: Rotation, key: np.uint64, which: int) -> None:
-    """One stage of building a random rotation: it starts as the identity, and each vector's reduction multiplies it."""
+def _build(rotation: Rotation, key: np.uint64, first: int, after: int) -> None:
+    """Some stages of building a rotation: it starts as the identity, and each vector's reduction multiplies it."""
     matrix = rotation.matrix
-    for row in range(len(matrix) if which == 0 else 0):
+    for row in range(len(matrix) if first == 0 else 0):
         for column in range(len(matrix)):
             matrix[row, column] = row == column
-    first, is_y = (which, False) if rotation.is_uniform else (0, which == 1)
-    vector = rotation.vectors[which][first:]
-    draw_vector(key, which, len(rotation.vectors), vector)
-    multiply_by_reduction(vector, matrix[first:], rotation.pairs, rotation.turns, is_y)
+    for which in range(first, after):
+        fixed, is_y = (which, False) if rotation.is_uniform else (0, which == 1)
+        vector = rotation.vectors[which][fixed:]
+        draw_vector(key, which, len(rotation.vectors), vector)
+        multiply_by_reduction(vector, matrix[fixed:], rotation.pairs, rotation.turns, is_y)
 
 
 @compiled_step
@@ -121,14 +122,14 @@ def _project(rotation: Rotation, columns: Array, values: Array, first: int, afte
 
 @compiled_step
 def _grow_turning_each_node(
-    growth: Growth, rules: Rules, scan: Scan, rotation: Rotation, key: np.uint64, points: Array
+    growth: Growth, rules: Rules, scan: Scan, rotation: Rotation, key: np.uint64, points: Array, spare: Array
 ) -> Iterator[float]:
     seen, features = 0, points.shape[1]
     node = next_to_split(growth, rules)
     while node != FINISHED:
         start, size = growth.start[node], growth.size[node]
         for which in range(len(rotation.vectors)):
-            _build(rotation, mixed(mixed(key, growth.depth[node]), start), which)
+            _build(rotation, mixed(mixed(key, growth.depth[node]), start), which, which + 1)
             seen += rotation.matrix.size // 4
             if seen > BETWEEN_PAUSES:
                 seen = 0
@@ -138,7 +139,7 @@ def _grow_turning_each_node(
             _set_normal(rotation, axis)
             for point in growth.order[axis][start : start + size]:
                 scan.values[axis, point] = along(rotation.normals, features + axis, points[point])
-            sort_by(scan.values[axis], growth.order[axis][start : start + size], growth.spare)
+            sort_by(scan.values[axis], growth.order[axis][start : start + size], spare)
             lowest, on_left = best_cut(growth, rules, scan, node, axis, lowest)
             if on_left:
                 best_axis, best_on_left = axis, on_left
@@ -204,10 +205,10 @@ class RotationGrower(Grower):
         if (angle := self.angle_of(share)) is not None:
             rotation.matrix[:] = by_angle(angle, len(rotation.matrix))
         else:
-            for which in range(len(rotation.vectors)):
-                _build(rotation, key, which)
-                if which % 8 == 7:
-                    yield Progress()
+            at_once = max(BETWEEN_PAUSES // rotation.matrix.size, 1)
+            yield from in_turn(
+                lambda some: _build(rotation, key, some.start, some.stop), len(rotation.vectors), at_once
+            )
         at_once = max(10 * BETWEEN_PAUSES // scan.values.size, 1)
         yield from in_turn(
             lambda axes: _project(rotation, self.columns, scan.values, axes.start, axes.stop), len(scan.values), at_once
@@ -220,7 +221,8 @@ class RotationGrower(Grower):
             return (yield from grow_by_cuts(self.training, self.rules, scan, share.members, rotation.normals))
         normals = np.zeros((len(share.members), len(self.spreads)))
         growth = seedling(self.training, np.tile(share.members, (len(share.features), 1)), normals)
-        work = self._scan(share), self._identity(share), self.key(share), self.training.points
+        spare = np.empty((3, len(share.members) + 1), np.int64)
+        work = self._scan(share), self._identity(share), self.key(share), self.training.points, spare
         for done in _grow_turning_each_node(growth, self.rules, *work):
             yield Progress(done)
         return growth

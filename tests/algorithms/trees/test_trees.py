@@ -234,8 +234,8 @@ def test_the_quality_on_real_tables(name, most_leaves, annealed, rotated):
     assert not rotated or measured("rotation-tree:trees=100")[1] >= rotated
 
 
-@given(st.lists(st.integers(0, 9), max_size=40))
+@given(st.lists(st.integers(0, 9) | st.floats(-1e200, 1e200), max_size=40).map(lambda keys: keys * 3))
 def test_the_sort_keeps_equal_keys_in_order(keys):
     items = np.arange(len(keys))
-    sort_by(np.array(keys, float), items, items.copy())
+    sort_by(np.array(keys, float), items, np.empty((3, len(keys) + 1), np.int64))
     assert items.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
