@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..compiled import compiled, compiled_step
+from ..work import Work, aside
 from .best import Best, beats, forget, offer
 from .metrics import key_between, key_to_box
 
@@ -38,6 +39,11 @@ def boxes_round(points: Array) -> Boxes:
     rows, links, low, high = _divide(points)
     ones = np.ones(len(points), np.int64), np.ones(len(low), np.int64)
     return Boxes(points.take(rows, axis=0), rows, *np.ascontiguousarray(links.T), low, high, *ones)  # type: ignore[call-arg]
+
+
+def boxing(points: Array) -> Work[Boxes]:
+    """`boxes_round`, which can be cancelled where it is long."""
+    return boxes_round(points) if points.size < 1_000_000 else (yield from aside(lambda: boxes_round(points)))
 
 
 def grouped(boxes: Boxes, groups: Array) -> Boxes:

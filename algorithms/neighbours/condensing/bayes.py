@@ -21,7 +21,7 @@ from ...parameters import seed_field, whole
 from ...stage import Reduced, Reducer, Training
 from ...work import Note, Work, in_parts, in_turn
 from ..best import NOBODY, Best
-from ..boxes import EVERY_GROUP, Boxes, boxes_round, find_nearest, grouped, new_stack, regroup
+from ..boxes import EVERY_GROUP, Boxes, boxing, find_nearest, grouped, new_stack, regroup
 from ..index import NeighbourIndex
 from ..knn import MAX_K
 from ..metrics import EUCLIDEAN, key_between
@@ -90,7 +90,7 @@ class BayesCondensing(Reducer):
     def reduce(self, training: Training) -> Work[Reduced]:
         probes = yield from self._probes(training)
         order = yield from _safest_first(training)
-        left, least = _everyone(training, probes), max(1, 400_000 // training.points.size)
+        left, least = (yield from _everyone(training, probes)), max(1, 400_000 // training.points.size)
         yield from in_turn(lambda part: _guard_all(left, probes, part.start, part.stop), len(probes.points), least)
         sweeps: list[Sweep] = []
         while not sweeps or len(order) < len(sweeps[-1].points):
@@ -137,9 +137,9 @@ def _safest_first(training: Training) -> Work[Array]:
     return np.argsort(-keys, kind="stable")
 
 
-def _everyone(training: Training, probes: Probes) -> Survivors:
+def _everyone(training: Training, probes: Probes) -> Work[Survivors]:
     points, labels = training.points, training.labels
-    boxes = grouped(boxes_round(points), 1 << labels)
+    boxes = grouped((yield from boxing(points)), 1 << labels)
     guards = np.full(len(points), -1), np.full(len(probes.points), -1)
     places, spot = np.argsort(boxes.rows), np.empty(points.shape[1])
     return Survivors(points, labels, boxes, places, np.bincount(labels), *guards, Best.of_one(1), new_stack(), spot)

@@ -11,7 +11,7 @@ from ...stage import Reduced, Reducer, Training
 from ...words import counted
 from ...work import Note, Work, in_turn
 from ..best import Best
-from ..boxes import Boxes, boxes_round, find_nearest, grouped, new_stack, regroup
+from ..boxes import Boxes, boxing, find_nearest, grouped, new_stack, regroup
 from ..metrics import EUCLIDEAN
 
 STORED = 1
@@ -46,7 +46,7 @@ class Hart(Reducer):
 
     def reduce(self, training: Training) -> Work[Reduced]:
         points, labels, count = training.points, training.labels, len(training)
-        boxes = grouped(boxes_round(points), STORED * (np.arange(count) == 0))
+        boxes = grouped((yield from boxing(points)), STORED * (np.arange(count) == 0))
         store = Store(boxes, np.argsort(boxes.rows), np.r_[0, np.full(count - 1, -1)], np.zeros(count))
         nearest, stack, scans = Best.of_one(1), new_stack(), list[Array]()
 
