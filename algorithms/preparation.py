@@ -5,20 +5,28 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from .compiled import cache_folder, can_cache
+from .maps.knn_map import KnnPainter
+from .maps.painting import COMPILING
 from .registry import STAGES
 from .work import ROUND, Progress, Work
 
 Task = tuple[str, str]
 """A stage's name, and a part of its work."""
+KNN_MAP: Task = ("knn", "maps")
+"""It takes twice as long as the rest of kNN, and nobody has to wait for it."""
 
 
 def _tasks(names: Iterable[str]) -> list[Task]:
     return [(name, part) for name in names for part in ("maps", "steps")]
+
+
+def _needed(names: Iterable[str]) -> list[Task]:
+    return [task for task in _tasks(names) if task != KNN_MAP]
 
 
 def _stamp(task: Task) -> Path:
@@ -40,20 +48,17 @@ class Preparation:
         """Until this is called every stage counts as ready, and compiles where it is first used."""
         if can_cache() and not os.environ.get("NUMBA_DISABLE_JIT") and not self._unfinished:
             names = [name for name, kind in STAGES.items() if kind.is_compiled]
-            self._unfinished = [task for task in _tasks(names) if not _stamp(task).exists()]
+            self._leave([task for task in _tasks(names) if not _stamp(task).exists()])
             atexit.register(self.close)
+            self._put_first(["knn"])
 
     def is_ready(self, names: Iterable[str]) -> bool:
-        return not any(task in self._unfinished for task in _tasks(names))
+        return not any(task in self._unfinished for task in _needed(names))
 
-    def of(self, names: Iterable[str]) -> Work[None]:
+    def of(self, names: Collection[str]) -> Work[None]:
         """Waits until these stages will run at once."""
-        wanted = _tasks(names)
-        with self._changed:
-            self._awaited = wanted
-            self._changed.notify_all()
-            while self._unfinished and self._workers:
-                self._workers.pop().start()
+        wanted = _needed(names)
+        self._put_first(names)
         while left := sum(task in self._unfinished for task in wanted):
             yield Progress(1 - left / len(wanted))
             with self._changed:
@@ -61,10 +66,22 @@ class Preparation:
 
     def close(self) -> None:
         with self._changed:
-            self._unfinished = []
-            self._changed.notify_all()
+            self._leave([])
             for child in self._children:
                 child.kill()
+
+    def _put_first(self, names: Iterable[str]) -> None:
+        with self._changed:
+            self._awaited = [*_needed(names), KNN_MAP]
+            self._changed.notify_all()
+            while self._unfinished and self._workers:
+                self._workers.pop().start()
+
+    def _leave(self, unfinished: list[Task]) -> None:
+        with self._changed:
+            self._unfinished = unfinished
+            COMPILING.add(KnnPainter) if KNN_MAP in unfinished else COMPILING.discard(KnnPainter)
+            self._changed.notify_all()
 
     def _next(self, is_spare: bool) -> Task | None:
         """The spare worker runs only while someone waits, which otherwise leaves a core to the window."""
@@ -87,8 +104,7 @@ class Preparation:
                 if child.stdout.readline():
                     _stamp(task).touch()
             with self._changed:
-                self._unfinished = [each for each in self._unfinished if each != task]
-                self._changed.notify_all()
+                self._leave([each for each in self._unfinished if each != task])
         for each in [child] if child else []:
             with suppress(OSError):
                 each.communicate()

@@ -27,6 +27,8 @@ PAINTERS: dict[type[Predictor], type[Painter[Any]]] = {
     Estimate: EstimatePainter,
 }
 """A predictor is painted by the entry for its nearest base class, or else by asking about each pixel."""
+COMPILING: set[type[Painter[Any]]] = set()
+"""Painters that another process is still compiling. Asking gives the same picture meanwhile."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class ClassMap:
     @property
     def painter(self) -> Painter[Any]:
         kinds = (PAINTERS[kind] for kind in type(self.predictor).__mro__ if kind in PAINTERS)
-        return next(kinds, Painter)(self.predictor, self.plane)
+        kind = next(kinds, Painter)
+        return (Painter if kind in COMPILING else kind)(self.predictor, self.plane)
 
     @property
     def quick(self) -> bool:

@@ -16,16 +16,18 @@ from algorithms.preparation import PREPARATION
 from algorithms.reference.foreign import Foreign
 
 from ..document.library import document_of
+from ..document.model import Document
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QCoreApplication
-    from PySide6.QtWidgets import QWidget
+
+    from .window.main_window import MainWindow
 
 NAME = "Boundary Lab"
 STARTING_MS = 2000
 WITHOUT_A_WINDOW = "`boundarylab run` and `boundarylab export` need no window"
-_shown: list["QWidget"] = []
-"""Python would otherwise destroy a window as soon as `show_model` returned."""
+_shown: list["MainWindow"] = []
+"""Python would otherwise destroy a window as soon as its opener returned."""
 
 
 def _missing_library(error: Exception) -> str:
@@ -98,7 +100,17 @@ def _resume_collecting() -> None:
     gc.enable()
 
 
+def _open_window(document: Document | None = None) -> "MainWindow":
+    PREPARATION.begin()
+    from .window.main_window import MainWindow
+
+    _shown[:] = [*(each for each in _shown if each.isVisible()), window := MainWindow(document)]
+    window.show()
+    return window
+
+
 def launch(path: Path | None) -> None:
+    """As the program itself, which alone may take over the collector, Ctrl+C and uncaught errors."""
     if path is not None and not path.is_file():
         raise InputError(f"cannot read {path}: no such file (the commands are `run` and `export`)")
     application = _application()
@@ -106,13 +118,9 @@ def launch(path: Path | None) -> None:
 
     gc.disable()  # starting makes many objects and little garbage
     QTimer.singleShot(STARTING_MS, _resume_collecting)
-    from .window.main_window import MainWindow
-
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    PREPARATION.begin()
-    window = MainWindow()
+    window = _open_window()
     sys.excepthook = lambda _, error, __: window.session.report(error)
-    window.show()
     if path is not None:
         window.files.open(path)
     window.recovery.offer()
@@ -122,11 +130,7 @@ def launch(path: Path | None) -> None:
 def show_model(model: Model) -> None:
     """An application that someone else made, such as IPython's, has its own event loop."""
     document, application = document_of(model), _application()
-    from .window.main_window import MainWindow
-
-    PREPARATION.begin()
-    _shown[:] = [*(each for each in _shown if each.isVisible()), window := MainWindow(document)]
-    window.show()
+    window = _open_window(document)
     if isinstance(model.classifier, Foreign):
         window.session.tell(model.classifier.refusal)
     if application.applicationName() == NAME:

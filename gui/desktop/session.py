@@ -24,7 +24,7 @@ from ..document.outcome import Outcome, Run, with_suited_view, work_out
 from .jobs import Job, Jobs, Urgency, at_once
 
 LARGE = 20_000
-PREPARING = "Preparing this method. It takes about ten seconds, and only the first time."
+PREPARING = "Preparing this method. It takes a few seconds, and only the first time."
 
 
 @dataclass(frozen=True)
@@ -189,8 +189,8 @@ class Session(QObject):
             self.offer_to_run_again()
 
         steps = _ready_to_show(document, self.outcome)
-        if known := self.prepared_for(document):
-            steps, patient = at_once(lambda: Outcome(document, known.runs)), False
+        if known := self._prepared_outcome():
+            steps, patient = at_once(lambda: known), False
         title = "Computing" if PREPARATION.is_ready(_methods_of(document)) else "Preparing"
         if title != "Computing":  # a moment later, since the window may still be being built
             QTimer.singleShot(0, self, lambda: self.tell(PREPARING, topic="preparing"))
@@ -199,11 +199,15 @@ class Session(QObject):
     def prepared_for(self, document: Document) -> Outcome | None:
         return next((each for each in self.prepared if show_the_same(each.document, document)), None)
 
+    def _prepared_outcome(self) -> Outcome | None:
+        known = self.prepared_for(self.document)
+        return known and Outcome(self.document, known.runs)
+
     def take_prepared(self) -> None:
         """Without waiting for the background, so that a scene is painted once and whole."""
-        if known := self.prepared_for(self.document):
+        if known := self._prepared_outcome():
             self.jobs.cancel("outcome")
-            self._receive(Outcome(self.document, known.runs))
+            self._receive(known)
 
     def _receive(self, outcome: Outcome, is_worked_out: bool = True) -> None:
         if is_worked_out and outcome.document.lesson:

@@ -53,20 +53,24 @@ for stage in algorithms.STAGES:
     assert set(python(code, NUMBA_DISABLE_JIT="1").split()) == {"True"}
 
 
-def test_after_preparation_the_default_method_compiles_nothing(tmp_path):
+def test_the_default_method_compiles_nothing_itself_and_draws_the_same_map_while_its_painter_is_prepared(tmp_path):
     code = """
-import algorithms
+import algorithms, time
 from numba.core.event import install_recorder
+from algorithms.maps.painting import COMPILING
 from algorithms.preparation import Preparation
 from algorithms.work import drain
 preparation, later = Preparation(), Preparation()
 preparation.begin()
-assert not preparation.is_ready(["knn"])
+assert COMPILING and not preparation.is_ready(["knn"])
 drain(preparation.of(["knn"]))
-preparation.close()
 with install_recorder("numba:compile") as compilations:
     model = algorithms.fit([(0, 0), (1, 1)], "AB", "knn:k=1", standardise=True)
-    model.decision_map((0, 1, 0, 1), (9, 9)), model.predict([(0, 0)])
+    early = model.decision_map((0, 1, 0, 1), (9, 9))
+    while COMPILING:
+        time.sleep(0.05)
+    preparation.close()
+    assert (early == model.decision_map((0, 1, 0, 1), (9, 9))).all()
 later.begin()
 print(len(compilations.buffer), later.is_ready(["knn"]), later.is_ready(["condense-bayes"]))
 """

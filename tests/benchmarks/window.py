@@ -11,7 +11,7 @@ from itertools import count, groupby
 import numpy as np
 
 from algorithms import STAGES
-from algorithms.preparation import Preparation
+from algorithms.preparation import PREPARATION
 from algorithms.work import drain
 from tests.benchmarks.timing import ROOT, best, in_new_process, line, ms, peak_megabytes, race, race_table, table
 
@@ -174,7 +174,8 @@ def start_up(code, is_first=False):
 
 
 def starting():
-    drain(Preparation().of(STAGES))
+    PREPARATION.begin()
+    drain(PREPARATION.of(STAGES))
     race_table("Starting / an empty pyqtgraph window")
     empty = start_up(EMPTY_WINDOW)
     race("The window with its points", start_up(OUR_WINDOW.format("True")), empty, within=2)
