@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, Self
 
 from ..arrays import Array
 from ..data.dataset import Sample
-from ..geometry import Extent, Grid
+from ..geometry import Extent, Grid, Scale
 from ..parameters import Configurable
 from ..stage import Stage
 from ..work import Work
@@ -288,6 +288,8 @@ class Frame:
     """A mask over the original rows. The others are faded."""
     turn: Motion | None = None
     """Shows the points in a rotated frame, where the user's axes do not apply."""
+    turned_axes: Scale | None = None
+    """With a turn: its `apply` takes a place on the plane to the rotated frame's own coordinates."""
     panels: tuple[Panel, ...] = ()
     board: tuple[Panel, ...] = ()
     """Shown in place of the plane."""

@@ -69,7 +69,8 @@ def asking(before: Frame, frame: Frame, document: Document) -> Frame:
     assert question is not None
     if question.marks:
         nearby = question.close_up or frame.close_up
-        shown = replace(shown, marks=question.marks, focus=question.focus, turn=frame.turn, close_up=nearby)
+        shown = replace(shown, marks=question.marks, focus=question.focus, close_up=nearby)
+        shown = replace(shown, turn=frame.turn, turned_axes=frame.turned_axes)
     if question.marks or question.givens:
         diagrams = (panel for panel in shown.panels if not isinstance(panel, Table | Chart))
         shown = replace(shown, panels=(*diagrams, *question.givens))

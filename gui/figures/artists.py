@@ -1,5 +1,6 @@
 """Marks, points, regions and legend entries as matplotlib artists. Sizes are screen pixels times `unit`, in points."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 
 from algorithms.arrays import Array
+from algorithms.data.dataset import Dataset
 from algorithms.maps.painting import ShareMap
 from algorithms.narration.frame import SHADES, Areas, Backdrop, Dots, Labels, Lines, Mark, Role, Texts
 from algorithms.stage import TIE, TOO_FAR
@@ -153,6 +155,17 @@ class Pen:
                 for path in list((yield from tracer.outlines(regions)).values())[:-1]:
                     add(path, fill=False, **self._boundary(key))
         return artists
+
+    def class_entries(self, data: Dataset) -> list[tuple[str, Handle]]:
+        """For a legend. A class with no points has none."""
+        return [
+            (name, self.points(np.zeros(2), style, Presence.SOLID, 4.5))
+            for name, style, count in zip(data.classes, self.styles, data.counts, strict=True)
+            if count
+        ]
+
+    def entries(self, swatches: Iterable[Swatch]) -> list[tuple[str, Handle]]:
+        return [(swatch.name, self.swatch(swatch)) for swatch in swatches]
 
     def swatch(self, swatch: Swatch) -> Handle:
         origin, mark = np.zeros(2), swatch.mark

@@ -18,7 +18,7 @@ from .artists import QUERY_LAYER, Pen
 from .inset import TITLE_BOX, Inset, inset_for
 from .lettering import HALO, Label, from_pixels, lettering
 from .outlines import Tracer
-from .panels import place
+from .placing import place
 from .scene import Scene, point_radius
 from .typesetting import width_of
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from ..document.formulas import Span, spans
 from .artists import Pen
-from .panels import Box
+from .placing import Box
 from .typesetting import printable, width_of
 
 Line = list[Span]
@@ -56,22 +57,25 @@ class Typeface:
             letters.pop()
         return [*letters, Span("… ")]
 
-    def wrapped(self, text: str, width: float) -> list[Line]:
+    def wrapped(self, text: str, width: float, most: int | None = None) -> list[Line]:
+        """What does not fit in `most` lines is cut short."""
         lines: list[Line] = []
         for paragraph in text.splitlines():
             lines.append([])
             for word in _words(paragraph):
-                is_whole = self.width(word) <= width or any(span.is_formula or TIE in span.text for span in word)
+                is_whole = self.width(word) <= width or any(span.is_formula for span in word)
                 letters = ([Span(letter)] for span in word for letter in span.text)
                 for piece in [self.shortened(word, width)] if is_whole else letters:
                     if lines[-1] and self.width(lines[-1] + piece) > width:
                         lines.append([])
                     lines[-1] += piece
+        if most and len(lines) > most:
+            lines[most - 1 :] = [self.shortened([span for line in lines[most - 1 :] for span in line], width)]
         return lines
 
-    def write(self, figure: Figure, left: float, baseline: float, line: Line, is_upright: bool = False) -> None:
+    def write(self, figure: Figure, left: float, baseline: float, line: Line, is_upright: bool = False) -> list[Text]:
         """An upright line starts at its lower end."""
-        along = 0.0
+        along, texts = 0.0, []
         for look, run in groupby(line, key=lambda span: span[1:]):
             span = Span("".join(each.text for each in run).replace(TIE, " "), *look)
             indent = self._advance(span._replace(text=" " * (len(span.text) - len(span.text.lstrip(" ")))))
@@ -81,9 +85,15 @@ class Typeface:
             text.set(size=self._size(span), rotation=90 * is_upright, rotation_mode="anchor")
             text.set(weight="bold" if self.is_bold else "normal", style="italic" if span.is_italic else "normal")
             along += self._advance(span)
+            texts.append(text)
+        return texts
 
-    def write_lines(self, figure: Figure, box: Box, lines: list[Line], pitch: float, is_centred: bool = False) -> None:
+    def write_lines(
+        self, figure: Figure, box: Box, lines: list[Line], pitch: float, is_centred: bool = False
+    ) -> list[Text]:
         """`pitch` is in ems."""
+        texts = []
         for number, line in enumerate(lines):
             left = box.left + is_centred * (box.width - self.width(line)) / 2
-            self.write(figure, left, box.top + (number * pitch + 1) * self.em, line)
+            texts += self.write(figure, left, box.top + (number * pitch + 1) * self.em, line)
+        return texts

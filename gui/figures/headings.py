@@ -1,6 +1,5 @@
 """What stands above each of the compared planes."""
 
-from collections.abc import Callable
 from dataclasses import fields
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -39,12 +38,12 @@ def _differences(pipelines: tuple[Pipeline, ...]) -> list[str]:
     ]
 
 
-def as_typed(texts: list[str], style: Style, convert: Callable[[str], str] = str) -> list[str]:
+def as_typed(texts: list[str], style: Style) -> list[str]:
     """With the user's own headings in their place, wherever there are any."""
     if style.headings == "off":
         return [""] * len(texts)
     typed = style.headings.split(";") + [""] * len(texts)
-    return [convert(own.strip()) or text for text, own in zip(texts, typed, strict=False)]
+    return [own.strip() or text for text, own in zip(texts, typed, strict=False)]
 
 
 def headings_of(pipelines: tuple[Pipeline, ...], style: Style, scores: list[str]) -> list[Heading]:

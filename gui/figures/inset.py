@@ -11,7 +11,7 @@ from algorithms.narration.frame import Lines, Role, Texts
 from .lettering import NUMBER_SIZE, Label, to_pixels
 from .scene import InsetOutline, Scene
 
-SHARE, LARGEST_SIDE, SMALLEST_SIDE, MARGIN = 0.42, 260, 90, 6
+SHARE, LARGEST_SHARE, LARGEST_SIDE, SMALLEST_SIDE, MARGIN = 0.42, 0.62, 260, 90, 6
 LEAST_ENLARGEMENT, LARGEST_ACTION, LETTER_REACH = 2.0, 100, 30
 POINT_RADIUS = 4.5
 MOST_COUNTED = 2_000
@@ -42,17 +42,33 @@ class Inset(NamedTuple):
         return POINT_RADIUS if np.count_nonzero(inside(scene.points, self.extent)) < 60 else on_the_plane
 
 
-def inset_for(scene: Scene, extent: Extent, size: Array) -> Inset | None:
-    """It takes the corner that hides the fewest points and letters, and never the action itself."""
-    side = round(min(SHARE * size.min(), LARGEST_SIDE))
-    if not scene.document.overlays.close_up or scene.frame.close_up is None or side < SMALLEST_SIDE:
-        return None
-    ends = np.reshape(scene.frame.close_up, (2, 2))
-    centre, pixel = ends.mean(axis=1), np.diff(np.reshape(extent, (2, 2)))[:, 0] / size
-    across = float((np.diff(ends)[:, 0] / pixel).max())
+def _side(size: Array) -> int:
+    return round(np.clip(SHARE * size.min(), SMALLEST_SIDE, LARGEST_SIDE))
+
+
+def _action(close_up: Extent, extent: Extent, size: Array) -> tuple[Array, Array, float]:
+    """Its centre and the size of a pixel, in the plane's units; and how many pixels it is across."""
+    ends, pixel = np.reshape(close_up, (2, 2)), np.diff(np.reshape(extent, (2, 2)))[:, 0] / size
+    return ends.mean(axis=1), pixel, float((np.diff(ends)[:, 0] / pixel).max())
+
+
+def needs_inset(scene: Scene, extent: Extent, size: Array) -> bool:
+    """Whether the action is in view and too small to see."""
+    if not scene.document.overlays.close_up or scene.frame.close_up is None:
+        return False
+    centre, pixel, across = _action(scene.frame.close_up, extent, size)
     is_drawable = (across * pixel > 1e-11 * np.abs(centre)).all() and across > 1e-9
-    if across > min(LARGEST_ACTION, side / LEAST_ENLARGEMENT) or not is_drawable or not inside(centre, extent):
+    return bool(
+        across <= min(LARGEST_ACTION, _side(size) / LEAST_ENLARGEMENT) and is_drawable and inside(centre, extent)
+    )
+
+
+def inset_for(scene: Scene, extent: Extent, size: Array) -> Inset | None:
+    """It takes the corner that hides the fewest points and letters, and never the action itself. A very small plane
+    has no room for one."""
+    if scene.frame.close_up is None or not needs_inset(scene, extent, size):
         return None
+    side, (centre, pixel, across) = _side(size), _action(scene.frame.close_up, extent, size)
     far = np.floor(size) - side - MARGIN
     corners = np.array([(far[0], MARGIN), (MARGIN, MARGIN), far, (MARGIN, far[1])])
 
@@ -65,6 +81,9 @@ def inset_for(scene: Scene, extent: Extent, size: Array) -> Inset | None:
     costs = (
         hidden(points) / (len(points) + 1) + hidden(letters, LETTER_REACH) + 100 * hidden(centre, LARGEST_ACTION / 2)
     )
+    costs[hidden(centre, across / 2) > 0] = np.inf
+    if side > LARGEST_SHARE * size.min() or np.isinf(costs).all():
+        return None
     corner = corners[costs.argmin()]
     (left, bottom), (right, top) = (centre - across * pixel / 2).tolist(), (centre + across * pixel / 2).tolist()
     return Inset(np.array([corner, corner + side]), (left, right, bottom, top), side / across)

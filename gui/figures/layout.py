@@ -11,7 +11,8 @@ from algorithms.narration.frame import Panel, Table
 
 from .artists import Pen
 from .chart_labels import height_needed
-from .panels import LINE, Box, portrait_height, table_cells
+from .panels import portrait_height, table_cells
+from .placing import LINE, Box
 from .plane_grid import PlaneGrid, too_small
 from .survey import Survey
 

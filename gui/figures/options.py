@@ -16,7 +16,7 @@ MOST_PAGE_STEPS, FEWEST_PAGE_STEPS, MOST_PAGE_POINTS = 400, 12, 1_000_000
 def unused_settings(style: Style, kind: str, planes: int) -> set[str]:
     """Those that make no difference to a "worksheet", or to a file with this suffix and so many planes."""
     if kind in ("html", "worksheet"):
-        return style.parameters().keys() - ({"title"} if kind == "html" else {"title", "font", "colours"})
+        return style.parameters().keys() - ({"title"} if kind == "html" else {"title", "font", "font_size", "colours"})
     unused = {"seconds"} if kind != "gif" else set()
     unused |= {"dpi"} if kind in ("svg", "pdf") else set()
     return unused | ({"letters", "scores"} if planes < 2 else set())

@@ -1,142 +1,31 @@
 """Charts, tree diagrams and tables on a matplotlib figure."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from itertools import accumulate
 
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.collections import Collection
 from matplotlib.figure import Figure
-from matplotlib.legend import Legend
-from matplotlib.legend_handler import HandlerTuple
 from matplotlib.patches import Rectangle
-from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D, Transform
 
 from algorithms.narration.frame import Chart, Diagram, Gallery, Matrix, Panel, Table
 
-from .artists import SMALL, Handle, Pen
+from ..document.formulas import escaped, spans
+from .artists import SMALL, Pen
 from .chart_labels import legible
 from .diagram_artists import artists_of, medium_of, placed_map
 from .diagrams.gallery import map_boxes, surrounds
 from .diagrams.tree import TreeDrawing, TreeLayout
+from .formula_text import Typeface
 from .graph_paper import power_of_ten
+from .key import Key
 from .matrix_artists import draw_matrix
+from .placing import LINE, Box, framed_axes, place, write
 from .scene import legend_of
-from .typesetting import shortened, width_of, wrapped
+from .typesetting import printable, shortened, width_of
 
-KEY_PAD, BOLD_WIDTH = 0.4, 1.15
-LINE = 1.45
-"""The height of a line of text, in ems."""
-
-
-class Box(NamedTuple):
-    """In points, from the top left of the figure."""
-
-    left: float
-    top: float
-    width: float
-    height: float
-
-    @property
-    def bottom(self) -> float:
-        return self.top + self.height
-
-    def inset(self, left: float, top: float, right: float, bottom: float) -> "Box":
-        return Box(
-            self.left + left, self.top + top, max(self.width - left - right, 1), max(self.height - top - bottom, 1)
-        )
-
-    def on(self, figure: Figure) -> tuple[float, float, float, float]:
-        width, height = figure.get_size_inches() * 72
-        return self.left / width, 1 - (self.top + self.height) / height, self.width / width, self.height / height
-
-
-def write(figure: Figure, pen: Pen, left: float, top: float, text: str, size: float = 1.0, **look: object) -> Text:
-    """One line, placed by its baseline so that it sits still whatever its letters."""
-    x, y, _, _ = Box(left, top + pen.text_size(size), 0, 0).on(figure)
-    return figure.text(x, y, text, size=pen.text_size(size), color=pen.theme.ink, **look)  # type: ignore[arg-type]
-
-
-def framed_axes(figure: Figure, pen: Pen, box: Box, size: float = 1.0) -> Axes:
-    axes = figure.add_axes(box.on(figure), facecolor="none", autoscale_on=False)
-    ems = pen.text_size(size)
-    axes.tick_params(
-        labelsize=pen.text_size(SMALL * size),
-        length=4 * pen.unit,
-        width=pen.unit,
-        pad=3 * pen.unit,
-        colors=pen.theme.muted,
-    )
-    for spine in axes.spines.values():
-        spine.set(linewidth=pen.unit, color=pen.theme.hatch, zorder=10)
-    for axis, room in ((axes.xaxis, box.width / 4.5), (axes.yaxis, box.height / 2.6)):
-        axis.set_major_locator(MaxNLocator(max(2, min(8, int(room / ems))), steps=[1, 2, 5, 10]))
-        axis.label.set(size=ems, color=pen.theme.ink)
-        axis.labelpad = 3 * pen.unit
-        axis.get_offset_text().set(size=pen.text_size(SMALL * size), color=pen.theme.muted)
-    return axes
-
-
-def place(axes: Axes, artists: Sequence[Artist]) -> None:
-    for artist in artists:
-        if isinstance(artist, Collection):
-            axes.add_collection(artist, autolim=False)
-        else:
-            axes.add_artist(artist)
-
-
-class Key:
-    """A legend, in as many columns as fit."""
-
-    def __init__(
-        self, pen: Pen, entries: Sequence[tuple[str, Handle]], width: float, size: float, is_column: bool = False
-    ) -> None:
-        self.font_size = pen.text_size(size)
-        ems = width / self.font_size
-        self.names = [shortened(name, ems - 3) for name, _ in entries]
-        self.handles = [handle for _, handle in entries]
-        self.colour = pen.theme.ink
-        # Matplotlib fills columns first, with the longer ones on the left.
-        self.columns = next((count for count in range(len(entries), 1, -1) if self._ems(count) <= ems), 1)
-        self.columns = 1 if is_column else self.columns
-        self.width = (self._ems(self.columns) - 1.1) * self.font_size if entries else 0
-        self.height = -(-len(entries) // self.columns) * LINE * self.font_size
-
-    def _ems(self, columns: int) -> float:
-        rows, longer = divmod(len(self.names), columns)
-        starts = [column * rows + min(column, longer) for column in range(columns + 1)]
-        return sum(max(map(width_of, self.names[start:end])) + 3.1 for start, end in pairwise(starts))
-
-    def draw(self, figure: Figure, left: float, top: float, backing: str = "") -> list[Artist]:
-        """`backing` is the colour of a box round it."""
-        if not self.names:
-            return []
-        legend = Legend(
-            figure,
-            self.handles,
-            self.names,
-            loc="upper left",
-            bbox_to_anchor=Box(left, top, 0, 0).on(figure)[:2],
-            ncols=self.columns,
-            fontsize=self.font_size,
-            labelcolor=self.colour,
-            frameon=bool(backing),
-            facecolor=backing or None,
-            edgecolor="#cccccc",
-            framealpha=0.92,
-            borderpad=KEY_PAD * bool(backing),
-            borderaxespad=0,
-            handler_map={tuple: HandlerTuple(ndivide=None, pad=0)},
-            handlelength=1.5,
-            handletextpad=0.4,
-            columnspacing=1.1,
-            labelspacing=0.4,
-        )
-        legend.get_frame().set_linewidth(0.06 * self.font_size)
-        return [figure.add_artist(legend)]
+TITLE_PITCH = 1.2
 
 
 def draw_panel(
@@ -146,17 +35,17 @@ def draw_panel(
     box: Box,
     maps: Sequence[list[Artist]] = (),
     left_out: set[str] | None = None,
+    heading: str | None = None,
 ) -> list[Artist]:
-    """What there is no room for is named in `left_out`. `maps` are a gallery's, already traced."""
+    """What there is no room for is named in `left_out`. `maps` are a gallery's, already traced. A `heading` takes
+    the place of its title, and may have formulas."""
     em, left_out = pen.small, set() if left_out is None else left_out
-    ems = box.width / em / BOLD_WIDTH
-    first, *rest = wrapped(panel.title, ems) if isinstance(panel, Chart | Matrix) else [panel.title]
-    lines = [shortened(line, ems) for line in (first, " ".join(rest)) if line]
-    title = [
-        write(figure, pen, box.left, box.top + 1.2 * em * at, line, SMALL, weight="bold")
-        for at, line in enumerate(lines)
-    ]
-    box = box.inset(0, (1.2 * len(lines) + LINE - 1.2) * em, 0, 0.6 * em)
+    heading = escaped(printable(panel.title)) if heading is None else heading
+    # A subscript can be no smaller than small text, so what it hangs on is larger.
+    face = Typeface(pen, 1 if any(span.shift for span in spans(heading)) else SMALL, is_bold=True)
+    lines = face.wrapped(heading, box.width, most=2 if isinstance(panel, Chart | Matrix) else 1)
+    title = face.write_lines(figure, box._replace(top=box.top + em - face.em), lines, TITLE_PITCH)
+    box = box.inset(0, (TITLE_PITCH * (len(lines) - 1) + LINE) * em, 0, 0.6 * em)
     if isinstance(panel, Diagram):
         return [*title, *_diagram(figure, pen, panel, box)]
     if isinstance(panel, Gallery):
@@ -175,7 +64,7 @@ def _in_ems(figure: Figure, left: float, top: float, em: float) -> Transform:
 
 
 def _diagram_key(pen: Pen, diagram: Diagram, width: float) -> Key:
-    return Key(pen, [(each.name, pen.swatch(each)) for each in legend_of(diagram.marks)], width, SMALL)
+    return Key(pen, pen.entries(legend_of(diagram.marks)), width, SMALL)
 
 
 def _fitted(pen: Pen, diagram: Diagram, width: float, height: float) -> tuple[TreeDrawing, float]:
@@ -214,7 +103,7 @@ def _gallery(figure: Figure, pen: Pen, gallery: Gallery, box: Box, maps: Sequenc
 
 def _chart(figure: Figure, pen: Pen, chart: Chart, box: Box, left_out: set[str]) -> list[Artist]:
     em = pen.small
-    key = Key(pen, [(each.name, pen.swatch(each)) for each in legend_of(chart.marks)], box.width, SMALL * 0.9)
+    key = Key(pen, pen.entries(legend_of(chart.marks)), box.width, SMALL * 0.9)
     inner = box.inset(
         *((3.9 * em, key.height + 0.3 * em, 0.8 * em, 2.7 * em) if chart.x_label else (0, key.height, 0, 0))
     )

@@ -5,11 +5,12 @@ from math import ceil
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, MultipleLocator, ScalarFormatter
+from matplotlib.ticker import Locator, MaxNLocator, MultipleLocator, ScalarFormatter
 
 from algorithms.errors import InputError
-from algorithms.geometry import Extent
+from algorithms.geometry import Extent, Scale
 
 from ..document.figure_style import Style
 from ..document.formulas import escaped, spans
@@ -18,8 +19,9 @@ from .artists import SMALL, Pen
 from .formula_text import TIE, Line, Typeface
 from .graph_paper import tick_step
 from .headings import Heading
-from .panels import Box, framed_axes
+from .placing import TICK_STEPS, Box, framed_axes
 from .scene import Scene
+from .ticks import turned_ticks
 from .typesetting import printable, shortened, width_of
 
 PITCH, GAP, BELOW = 1.3, 1.0, 3.1
@@ -27,7 +29,6 @@ PITCH, GAP, BELOW = 1.3, 1.0, 3.1
 LINE_SHAPE, FILLED_SHAPE = 0.25, 0.72
 """Heights over widths: of a number line's picture, and of a plane that need not be to scale."""
 SMALLEST_PLANE, THINNEST = 3.0, 20
-TICK_STEPS = [1, 2, 5, 10]
 
 
 def too_small(pen: Pen) -> InputError:
@@ -37,11 +38,20 @@ def too_small(pen: Pen) -> InputError:
     )
 
 
-class PlaneGrid:
-    """The planes share their axes, which are labelled only on the outside."""
+def number_turned(axes: Axes, scale: Scale) -> None:
+    """Gives some axes the numbers of a rotated frame."""
+    sides = turned_ticks((*axes.get_xlim(), *axes.get_ylim()), scale)
+    for axis, ticks in zip((axes.xaxis, axes.yaxis), sides, strict=True):
+        axis.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
 
-    def __init__(self, pen: Pen, style: Style, viewpoint: Viewpoint, plain: Scene, headings: list[Heading]) -> None:
-        self.pen, self.style, self.plain, self.headings = pen, style, plain, headings
+
+class PlaneGrid:
+    """The planes share their axes, which are labelled only on the outside, unless a step turns one of them."""
+
+    def __init__(
+        self, pen: Pen, style: Style, viewpoint: Viewpoint, plain: Scene, headings: list[Heading], is_turned: bool
+    ) -> None:
+        self.pen, self.style, self.plain, self.headings, self.is_turned = pen, style, plain, headings, is_turned
         self.count, self.em = len(headings) or 1, pen.font_size
         self.asked = style.limited(viewpoint.extent)
         """The extent before it is widened to fill the frame."""
@@ -60,6 +70,7 @@ class PlaneGrid:
         self.boxes: list[Box] = []
         self.axes: list[Axes] = []
         self._columns, self._margin, self._above = 1, 0.0, 0.0
+        self._locators: dict[Axis, Locator] = {}
         self._plain_type, self._bold_type = Typeface(pen), Typeface(pen, is_bold=True)
         self._score_type = Typeface(pen, SMALL, colour=pen.theme.muted)
 
@@ -102,13 +113,15 @@ class PlaneGrid:
         em, self._columns = self.em, self._columns_in(area)
         columns, rows = self._columns, ceil(self.count / self._columns)
         tick_width, has_offset = self._ticks(*self._filling(self.shape)[2:])
+        tick_width = max(tick_width, self.pen.small * width_of("−0") * self.is_turned)
         self._margin = em if self.plain.is_line else tick_width + (0.7 if self.style.y_label == "off" else 2.2) * em
-        width = (area.width - self._margin - 0.7 * em - GAP * em * (columns - 1)) / columns
+        gap = GAP * em + self._margin * self.is_turned
+        width = (area.width - self._margin - 0.7 * em - gap * (columns - 1)) / columns
         if width < SMALLEST_PLANE * em:
             raise too_small(self.pen)
         above = sum(self._heading_heights(width)) + (1.2 if has_offset else 0.3) * em
         below = (BELOW - 1.3 * (self.style.x_label == "off")) * em
-        between = below if self.count % columns else 0.8 * em
+        between = below if self.count % columns or self.is_turned else 0.8 * em
         frames = rows * above + (rows - 1) * between + below
         least = SMALLEST_PLANE * em * (LINE_SHAPE if self.plain.is_line else 1)
         height = (area.height - frames) / rows if area.height else max(min(self.shape, 2) * width, least)
@@ -121,8 +134,8 @@ class PlaneGrid:
         for number in range(self.count):
             row, column = divmod(number, columns)
             in_row = min(columns, self.count - row * columns)
-            spare = area.width - self._margin - 0.7 * em - in_row * (width + GAP * em) + GAP * em
-            left = area.left + self._margin + spare / 2 + column * (width + GAP * em)
+            spare = area.width - self._margin - 0.7 * em - in_row * (width + gap) + gap
+            left = area.left + self._margin + spare / 2 + column * (width + gap)
             self.boxes.append(Box(left, top + row * (above + height + between), width, height))
         self._above = above
         return total
@@ -135,15 +148,18 @@ class PlaneGrid:
             axes.set(xlim=self.extent[:2], ylim=self.extent[2:])
             axes.xaxis.set_major_locator(MaxNLocator(max(2, min(across, 8)), steps=TICK_STEPS))
             self._choose_ticks(axes)
+            self._locators |= {axis: axis.get_major_locator() for axis in (axes.xaxis, axes.yaxis)}
             is_lowest, is_left = self._is_outside(number)
             axes.tick_params(labelbottom=is_lowest, labelleft=is_left)
             self._write_typed_labels(figure, box, is_lowest, is_left)
         for heading, box in zip(self.headings, self.boxes, strict=False):
             self._write_heading(figure, heading, box._replace(top=box.top - self._above))
-        self.name_axes(self.plain, 0)
+        self.label_axes(self.plain, 0)
 
     def _is_outside(self, number: int) -> tuple[bool, bool]:
-        """Whether it has no plane right below it, and whether it has none to its left."""
+        """Whether its x axis is labelled, and whether its y axis is."""
+        if self.is_turned:
+            return True, True
         return number + self._columns >= self.count or self.count % self._columns > 0, number % self._columns == 0
 
     def _choose_ticks(self, axes: Axes) -> None:
@@ -171,10 +187,13 @@ class PlaneGrid:
             start = box.top + (box.height + face.width(line)) / 2
             face.write(figure, box.left - self._margin + self.em, start, line, is_upright=True)
 
-    def name_axes(self, scene: Scene, active: int) -> None:
-        """Those with no typed label. A turned plane has other names, and no numbers."""
+    def label_axes(self, scene: Scene, active: int) -> None:
+        """Names those with no typed label. A rotated frame has names and numbers of its own."""
         for number, (axes, box) in enumerate(zip(self.axes, self.boxes, strict=True)):
             shown, (is_lowest, is_left) = scene if number == active else self.plain, self._is_outside(number)
             axes.set_xlabel(shortened(shown.axes[0], box.width / self.em) * (is_lowest and not self.style.x_label))
             axes.set_ylabel(shortened(shown.axes[1], box.height / self.em) * (is_left and not self.style.y_label))
-            axes.tick_params(labelcolor="none" if shown.frame.turn else self.pen.theme.muted)
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.set(major_locator=self._locators[axis], major_formatter=ScalarFormatter())
+            if shown.frame.turned_axes:
+                number_turned(axes, shown.frame.turned_axes)

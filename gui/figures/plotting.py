@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.legend_handler import HandlerTuple
 from numpy.typing import ArrayLike
 
 from algorithms.errors import InputError
@@ -25,9 +24,11 @@ from .artists import Pen
 from .findings import mistakes_of
 from .fonts import families, find_fonts_for
 from .foreground import Foreground
+from .key import SIDE_BY_SIDE
 from .outlines import Tracer
-from .panels import place
-from .scene import Presence, Scene
+from .placing import place
+from .plane_grid import number_turned
+from .scene import Scene
 from .survey import survey
 from .theme import PRINT
 from .typesetting import print_style, shortened
@@ -75,10 +76,9 @@ def _draw_on(axes: Axes, outcome: Outcome, step: int) -> Figure:
         front = Foreground.on(axes, pen, scene, extent, is_numbered=False)
         place(axes, artists + front.artists([]))
         front.draw_inset(axes, drain(front.inset_regions()))
-        handles = [pen.points(np.zeros(2), style, Presence.SOLID, 4.5) for style in document.styles]
-        names = [shortened(name, 20) for name in (*data.classes, *found.swatches)]
-        swatches, parts = map(pen.swatch, found.swatches.values()), {tuple: HandlerTuple(ndivide=None, pad=0)}
-        legend = axes.legend([*handles, *swatches], names, loc="best", fontsize="small", handler_map=parts)
+        entries = pen.class_entries(data) + pen.entries(found.swatches.values())
+        handles, names = [handle for _, handle in entries], [shortened(name, 20) for name, _ in entries]
+        legend = axes.legend(handles, names, loc="best", fontsize="small", handler_map=SIDE_BY_SIDE)
         if front.inset:  # matplotlib's own choice takes no notice of it
             legend.set_loc("upper left" if front.inset.box[1, 0] > front.size[0] / 2 else "upper right")
     axes.set(xlim=extent[:2], ylim=extent[2:])
@@ -86,6 +86,8 @@ def _draw_on(axes: Axes, outcome: Outcome, step: int) -> Figure:
         axes.set_aspect(1 / viewpoint.aspect)
     for axis, name in zip((axes.xaxis, axes.yaxis), scene.axes, strict=True):
         axis.set_label_text(shortened(name, 40), parse_math=False, family=families())
+    if scene.frame.turned_axes:
+        number_turned(axes, scene.frame.turned_axes)
     if scene.is_line:
         axes.set_yticks([])
     return figure

@@ -13,11 +13,12 @@ from PIL import Image
 
 from algorithms.arrays import Array
 from algorithms.errors import InputError
-from algorithms.narration.frame import Frame, Gallery, Panel
+from algorithms.geometry import Scale
+from algorithms.narration.frame import Diagram, Frame, Gallery, Panel
 from algorithms.work import Work
 
 from ..document.figure_style import CORNERS, PAGES, Style
-from ..document.formulas import as_plain, paragraphs
+from ..document.formulas import as_plain, escaped, paragraphs
 from ..document.outcome import Outcome, needs_charts
 from ..document.viewpoint import Viewpoint
 from .artists import SMALL, Handle
@@ -27,15 +28,18 @@ from .fonts import family_called, find_fonts_for, missing_font_note
 from .foreground import Foreground
 from .formula_text import Typeface
 from .headings import as_typed, headings_of
+from .inset import needs_inset
+from .key import KEY_PAD, Key
 from .layout import Layout
 from .options import MOST_PIXELS
 from .outlines import Tracer
-from .panels import KEY_PAD, LINE, Box, Key, draw_panel, place, write
+from .panels import draw_panel
+from .placing import LINE, Box, place, write
 from .plane_grid import PITCH, PlaneGrid, too_small
-from .scene import Presence, Scene
+from .scene import Scene
 from .styling import POINTS_PER_MM, page_margin, pen_for
 from .survey import Survey, caption_of, portraits_of, with_findings
-from .typesetting import print_style, wrapped
+from .typesetting import print_style, printable, wrapped
 
 MAP_PIXELS_PER_MM, MOST_MAP_PIXELS = 14, 2000
 
@@ -62,8 +66,8 @@ class Sheet:
         self.canvas = FigureCanvasAgg(self.figure)
         self._fleeting: list[Artist] = []
         self._on_top: list[Artist] = []
-        self._chrome: tuple[bool, object] | None = None
-        self._is_turned = False
+        self._chrome: object = None
+        self._turned_axes: Scale | None = None
         self._edges: dict[Cells, Array] = {}
         typed = map(as_plain, (text, style.title, style.headings, style.x_label, style.y_label))
         find_fonts_for(
@@ -71,7 +75,7 @@ class Sheet:
         )
         with print_style(self.missing, self.font):
             headings = headings_of(document.pipelines, style, found.scores) if len(outcome.runs) > 1 else []
-            self._grid = PlaneGrid(self.pen, style, viewpoint, Scene(document, Frame("")), headings)
+            self._grid = PlaneGrid(self.pen, style, viewpoint, Scene(document, Frame("")), headings, found.is_turned)
             self._lay_out(found, paragraphs(text))
         self.planes: list[Axes] = self._grid.axes
         self.extent = self._grid.extent
@@ -126,12 +130,7 @@ class Sheet:
         data, side = self.outcome.document.data, self.style.legend
         entries: list[tuple[str, Handle]] = []
         if side != "off" and not found.boards and self.style.content != "panels":
-            entries = [
-                (name, self.pen.points(np.zeros(2), look, Presence.SOLID, 4.5))
-                for name, look, count in zip(data.classes, self.pen.styles, data.counts, strict=True)
-                if count
-            ]
-            entries += [(name, self.pen.swatch(swatch)) for name, swatch in found.swatches.items()]
+            entries = self.pen.class_entries(data) + self.pen.entries(found.swatches.values())
         is_column = side in ("right", *CORNERS)
         return Key(self.pen, entries, 0.45 * width if is_column else width, SMALL, is_column)
 
@@ -157,22 +156,24 @@ class Sheet:
             scene = yield from with_findings(Scene(self.outcome.document, each), self._tracer.grid, self._edges)
             scenes.append(scene)
             front = Foreground.on(axes, self.pen, scene, self.extent, self.viewpoint.numbered)
+            if not front.inset and needs_inset(scene, self.extent, front.size):
+                self.left_out.add("the close-up")
             backdrop = yield from self.pen.backdrop(scene.backdrop, self._tracer, scene.shares)
             layers.append((backdrop, front, (yield from front.inset_regions())))
         if scenes:
             self._tracer.keep_only(
                 {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
             )
-        portraits, maps = portraits_of(self.outcome, frame, self._grid.headings) if self._layout.portraits else [], []
-        for portrait in portraits:
+        portraits, maps = portraits_of(self.outcome, frame) if self._layout.portraits else {}, []
+        for portrait in portraits.values():
             maps.append((yield from traced_maps(self.pen, portrait)) if isinstance(portrait, Gallery) else [])
         with print_style(self.missing, self.font):
             for artist in self._fleeting:
                 artist.remove()
             self._fleeting = []
-            if scenes and self._is_turned != (frame.turn is not None):
-                self._is_turned = frame.turn is not None
-                self._grid.name_axes(scenes[self.outcome.active], self.outcome.active)
+            if scenes and self._turned_axes is not frame.turned_axes:
+                self._turned_axes, self._chrome = frame.turned_axes, None
+                self._grid.label_axes(scenes[self.outcome.active], self.outcome.active)
             for axes, scene, (backdrop, front, enlarged) in zip(self.planes, scenes, layers, strict=True):
                 artists = backdrop + front.artists(scene.ruling(self.extent, scene.grid_steps(self._grid.asked)))
                 place(axes, artists)
@@ -184,14 +185,19 @@ class Sheet:
             for number, line in enumerate(lines):
                 self._fleeting.append(write(self.figure, self.pen, box.left, box.top + number * LINE * self.em, line))
 
-    def _draw_panels(self, portraits: Sequence[Panel], maps: list[list[list[Artist]]], panels: Sequence[Panel]) -> None:
-        """`maps` are those of each portrait that is a gallery."""
-        placed = list(self._layout.placed(portraits, panels))
-        titles = [panel.title for panel, _ in placed]
-        titles = titles if self._grid.headings else as_typed(titles, self.style, as_plain)
-        for number, ((panel, box), title) in enumerate(zip(placed, titles, strict=True)):
+    def _draw_panels(
+        self, portraits: dict[int, Diagram | Gallery], maps: list[list[list[Artist]]], panels: Sequence[Panel]
+    ) -> None:
+        """`maps` are those of each portrait that is a gallery. Compared portraits take the headings of their planes."""
+        placed = list(self._layout.placed([*portraits.values()], panels))
+        titles = [escaped(printable(panel.title)) for panel, _ in placed]
+        if headings := self._grid.headings:
+            titles[: len(portraits)] = (f"{headings[run].letter} {headings[run].text}".strip() for run in portraits)
+        else:
+            titles = as_typed(titles, self.style)
+        for number, ((panel, box), title) in enumerate(zip(placed, titles, strict=False)):
             traced = maps[number] if number < len(maps) else []
-            self._fleeting += draw_panel(self.figure, self.pen, replace(panel, title=title), box, traced, self.left_out)
+            self._fleeting += draw_panel(self.figure, self.pen, panel, box, traced, self.left_out, title)
         if len(placed) < len(portraits) + len(panels):
             self.left_out.add("a chart or a table")
 
@@ -205,12 +211,12 @@ class Sheet:
     def image(self) -> Image.Image:
         """The step as pixels. The axes and legend are drawn once, and each step goes on a copy of them."""
         with print_style(self.missing, self.font):
-            if self._chrome is None or self._chrome[0] != self._is_turned:
+            if self._chrome is None:
                 for artist in (*self._fleeting, *self._on_top):
                     artist.set_visible(False)
                 self.canvas.draw()
-                self._chrome = self._is_turned, self.canvas.copy_from_bbox(self.figure.bbox)
-            self.canvas.restore_region(self._chrome[1])
+                self._chrome = self.canvas.copy_from_bbox(self.figure.bbox)
+            self.canvas.restore_region(self._chrome)
             spines = [spine for axes in self.planes for spine in axes.spines.values()]
             for artist in sorted([*self._fleeting, *spines], key=Artist.get_zorder) + self._on_top:
                 artist.set_visible(True)

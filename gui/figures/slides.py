@@ -20,8 +20,8 @@ from .artists import SMALL
 from .fonts import family_called, find_fonts_for, missing_font_note
 from .formula_text import Typeface
 from .options import MOST_STEPS
-from .panels import Box, write
 from .pdf_pages import pdf_pages
+from .placing import Box, write
 from .plane_grid import PITCH
 from .sheet import Sheet
 from .styling import POINTS_PER_MM, page_margin, pen_for

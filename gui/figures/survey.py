@@ -10,13 +10,12 @@ from algorithms.narration.frame import Chart, Diagram, Frame, Gallery, Table
 from algorithms.work import Progress, Work
 
 from ..document.comparison import verdicts
-from ..document.formulas import as_plain
 from ..document.model import MAX_PIPELINES
 from ..document.outcome import Outcome
 from ..document.viewpoint import Viewpoint
 from .artists import REJECTIONS
 from .findings import Cells, mistakes_of
-from .headings import Heading, letter
+from .headings import letter
 from .scene import Scene, Swatch
 
 MEASURED = 12
@@ -43,6 +42,8 @@ class Survey:
     """The last with each header, of those beside the plane."""
     scores: list[str] = field(default_factory=list)
     """A line for each of the compared pipelines."""
+    is_turned: bool = False
+    """Whether any step shows a rotated frame."""
 
 
 def caption_of(outcome: Outcome, frame: Frame, has_letters: bool = True) -> str:
@@ -50,14 +51,9 @@ def caption_of(outcome: Outcome, frame: Frame, has_letters: bool = True) -> str:
     return f"In {panel}: {frame.caption}" if len(outcome.runs) > 1 else frame.caption
 
 
-def portraits_of(outcome: Outcome, frame: Frame, headings: Sequence[Heading] = ()) -> list[Diagram | Gallery]:
-    """Those of several pipelines take the headings of their planes."""
-    titles = [f"{heading.letter} {as_plain(heading.text)}".strip() for heading in headings]
-    return [
-        replace(each.portrait, title=titles[number]) if titles else each.portrait
-        for number, each in enumerate(outcome.frames(frame))
-        if each.portrait
-    ]
+def portraits_of(outcome: Outcome, frame: Frame) -> dict[int, Diagram | Gallery]:
+    """By the number of the pipeline."""
+    return {number: each.portrait for number, each in enumerate(outcome.frames(frame)) if each.portrait}
 
 
 def with_findings(scene: Scene, grid: Grid, known: dict[Cells, Array]) -> Work[Scene]:
@@ -77,12 +73,13 @@ def survey(outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int], has_sco
         yield Progress(done / len(steps))
         frame = yield from outcome.run.timeline.full_frame(step)
         found.captions.add(caption_of(outcome, frame))
+        found.is_turned |= frame.turn is not None
         others = len(frame.panels) - bool(frame.portrait)
         found.panels, found.boards = max(found.panels, others), max(found.boards, len(frame.board))
         portraits = portraits_of(outcome, frame)
         found.portraits_at_once = max(found.portraits_at_once, len(portraits))
         if not found.portraits or (len(steps) - 1 - done) % ceil(len(steps) / MEASURED) == 0:
-            found.portraits += portraits
+            found.portraits += portraits.values()
         sizes = [(len(each.rows), len(each.header)) for each in frame.board if isinstance(each, Table)]
         found.matrix = max([found.matrix, *sizes])
         found.tables |= {each.header: each for each in frame.panels if type(each) is Table}

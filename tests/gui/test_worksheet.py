@@ -17,6 +17,7 @@ from gui.figures.worksheet.choosing import MOST_QUESTIONS, chosen_steps
 from gui.figures.worksheet.picture import coordinates
 from gui.figures.worksheet.writing import Worksheet
 from tests.gui.conftest import document_of
+from tests.gui.test_export_style import pdf_texts
 from tests.gui.test_questions import PIPELINES, VIEW_SETTINGS, document_for
 
 POINTS = [(4, 0), (0, 3), (1, 0), (-2, 0), (5, 5), (-4, -4)]
@@ -91,3 +92,25 @@ def test_a_later_stage_is_given_its_points_on_a_new_page(tmp_path):
     texts = [page.extract_text() for page in PdfReader(tmp_path / "sheet.pdf").pages]
     (page,) = (text for text in texts if "the points that are left: 0, 1, 4 and 5." in text)
     assert "marked for deletion" not in page and "nearest to q" in page
+
+
+@pytest.mark.parametrize("size", [7, 20])
+def test_the_font_size_holds_and_every_coordinate_is_still_on_the_paper(tmp_path, size):
+    data = sample_data("moons:size=30,features=3")
+    document = replace(Document.of(data).with_query((0, 0, 0)), standardise=True)
+    sheet = Worksheet(drain(work_out(document)), Style(font_size=size, title="Sheet $k_{max}$"))
+    assert not drain(sheet.write(tmp_path / "sheet.pdf"))
+    texts = [each for page in PdfReader(tmp_path / "sheet.pdf").pages for each in pdf_texts(page)]
+    assert {found for text, found in texts if "Which point" in text} == {size}
+    assert min(found for _, found in texts) == size - 1
+    figures = drain(sheet._pages()).figures
+    words = {text.get_text() for figure in figures for text in figure.texts}
+    cells = {cell for row in coordinates(document).rows for cell in row}
+    assert cells | {"k", "max"} <= words and max(map(len, cells)) <= 10
+    for figure in figures:
+        assert figure.bbox.count_contains(figure.get_tightbbox().corners() * figure.dpi) == 4
+
+
+def test_a_font_too_large_for_the_page_is_refused():
+    with pytest.raises(InputError, match="at most 20 pt"):
+        Worksheet(drain(work_out(document_for("knn"))), Style(font_size=21))

@@ -145,14 +145,16 @@ class RotationNarrator(CutNarrator[RotationTree]):
     def _turned(self, frame: Frame, matrix: Array) -> Frame:
         """The rotated frame, stretched back to the size of the data and shrunk until its corners fit the same view."""
         scale, plane = self._scale, self.sketch.plane
-        scores = scale.apply(self.training.given)
-        turned, room = scores @ matrix.T, np.maximum([scores.max(axis=0), -scores.min(axis=0)], 1)
+        places = plane.project(self.training.given)
+        view, turned = Scale.standardising(places), scale.apply(self.training.given) @ matrix.T
+        room = np.maximum([view.apply(places).max(axis=0), -view.apply(places).min(axis=0)], 1)
         overflow = max(1, (np.array([turned.max(axis=0), -turned.min(axis=0)]) / room).max())
+        axes = Scale(view.centre, view.spread / overflow)
 
         def turn(xy: Array) -> Array:
-            return plane.project(scale.undo(scale.apply(plane.lift(xy)) @ matrix.T / overflow))
+            return axes.undo(scale.apply(plane.lift(xy)) @ matrix.T)
 
-        return replace(frame.moved(turn), turn=turn, backdrop=Backdrop())
+        return replace(frame.moved(turn), turn=turn, turned_axes=axes, backdrop=Backdrop())
 
     def _leaves_by_angle(self) -> Work[Array]:
         leaves = []

@@ -1,19 +1,15 @@
 """The ticks and names round a plane or a chart."""
 
 from functools import lru_cache
-from math import ceil, floor, log10
+from math import ceil
 from unicodedata import east_asian_width
 
-import numpy as np
-from matplotlib.ticker import MaxNLocator
-
-from ..graph_paper import tick_step
+from ..ticks import Ticks
 from ..typesetting import shortened, width_of
 from .markup import element, joined
 from .svg import Lens
 
 TICK_SIZE, NAME_SIZE, BELOW = 11, 12.5, 36
-Ticks = tuple[tuple[float, str], ...]
 
 
 def ems_in(text: str, is_bold: bool = False) -> float:
@@ -21,16 +17,6 @@ def ems_in(text: str, is_bold: bool = False) -> float:
     wide = sum(east_asian_width(letter) in "WF" for letter in text)
     others = "".join(letter for letter in text if east_asian_width(letter) not in "WF")
     return wide + width_of(others) * (0.96 if is_bold else 0.89)
-
-
-@lru_cache(maxsize=64)
-def ticks(low: float, high: float, most: int, grid_step: float | None = None, is_whole: bool = False) -> Ticks:
-    values = MaxNLocator(max(2, min(8, most)), steps=[1, 2, 5, 10], integer=is_whole).tick_values(low, high)
-    step = float(np.diff(values)[0])
-    step = tick_step(step, grid_step) if grid_step else step
-    digits = max(6, ceil(log10(max(abs(low), abs(high)) / step)) + 1)
-    places = [at * step for at in range(ceil(low / step - 1e-9), floor(high / step + 1e-9) + 1)]
-    return tuple((place, f"{place:.{digits}g}".replace("-", "−")) for place in places)
 
 
 def margin_for(up: Ticks) -> int:

@@ -15,7 +15,8 @@ from ..diagrams.tree import TreeLayout
 from ..graph_paper import power_of_ten
 from ..matrix import cell_colour
 from ..scene import legend_of
-from .axes import BELOW, axes, ems_in, margin_for, ticks
+from ..ticks import ticks
+from .axes import BELOW, axes, ems_in, margin_for
 from .legend import entry_of, legend
 from .maps import Maps
 from .markup import Markup, around, drawing, element, joined

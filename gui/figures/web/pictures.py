@@ -17,7 +17,7 @@ from ...document.outcome import Outcome, pipeline_title
 from ...document.viewpoint import Viewpoint
 from ..artists import REJECTIONS, Pen
 from ..findings import Cells
-from ..scene import Presence, Scene, Swatch
+from ..scene import Scene, Swatch
 from ..survey import with_findings
 from ..theme import Theme
 from .legend import entry_for, entry_of, legend
@@ -133,9 +133,5 @@ class Pictures:
             answers = (yield from self.maps.answers(scene.backdrop.classes)) if scene.backdrop.classes else ()
             rejections = [key for answer, key in REJECTIONS.items() if answer in answers]
             swatches |= {swatch.name: swatch for swatch in scene.legend(rejections)}
-        classes = [
-            entry_for(name, pen.points(np.zeros(2), style, Presence.SOLID, 4.5))
-            for name, style, count in zip(data.classes, pen.styles, data.counts, strict=True)
-            if count
-        ]
+        classes = [entry_for(name, handle) for name, handle in pen.class_entries(data)]
         return legend([*classes, *(entry_of(swatch, pen) for swatch in swatches.values())])

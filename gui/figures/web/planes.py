@@ -12,7 +12,8 @@ from ...document.viewpoint import Viewpoint, widened
 from ..artists import Pen
 from ..foreground import Foreground
 from ..scene import Scene
-from .axes import BELOW, Ticks, axes, margin_for, ticks
+from ..ticks import Ticks, ticks, turned_ticks
+from .axes import BELOW, axes, margin_for
 from .maps import Maps
 from .markup import Markup, around, drawing, element
 from .svg import Lens
@@ -69,9 +70,9 @@ class Plane:
             shown += near.draw(front.enlarged(inset)) + _targets(near, places)
             shown.append(element("rect", width=near.width, height=near.height, class_="inset"))
             pieces += near.window(shown, *inset.box[0].tolist())
-        across, up = (
-            ((), ()) if scene.frame.turn else (self._ticks(0, lens.width / 50), self._ticks(1, lens.height / 32))
-        )
+        across, up = self._ticks(0, lens.width / 50), self._ticks(1, lens.height / 32)
+        if scene.frame.turned_axes:
+            across, up = turned_ticks(extent, scene.frame.turned_axes)
         frame = axes(lens, across, up, scene.axes, margin, True)
         placed = around("g", [*lens.window(pieces, 0, 0), frame], transform=f"translate({margin} {ABOVE})")
         return drawing(placed, margin + lens.width + BESIDE, ABOVE + lens.height + BELOW, label)

@@ -17,14 +17,17 @@ from ...document.viewpoint import fitted, widened
 from ..artists import SMALL, Pen
 from ..foreground import Foreground
 from ..graph_paper import tick_step
+from ..key import Key
 from ..outlines import Tracer
-from ..panels import Key, framed_axes, place
-from ..scene import Presence, Scene
+from ..placing import framed_axes, place
+from ..scene import Scene
 from ..typesetting import shortened
 from .pages import BODY, MARGIN, Pages
 
 WIDEST, TALLEST, LINE_HEIGHT = 420, 290, 70
 """In points."""
+LEFT = 4.5
+"""The room for the numbers and the name of the upright axis, in ems."""
 MAP_FINENESS = 4
 LEAST_ROWS = 4
 
@@ -32,18 +35,18 @@ LEAST_ROWS = 4
 class Picture:
     """The whole of the data, whatever the window was showing, with a grid and no other overlay."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, em: float) -> None:
         self.document = replace(document, overlays=type(document.overlays)(grid=True, mistakes=False, close_up=False))
         viewpoint, self._plain = fitted(document), Scene(self.document, Frame(""))
         self.steps = self._plain.grid_steps(viewpoint.extent)
         self.height = LINE_HEIGHT if self._plain.is_line else TALLEST
-        left, right, bottom, top = viewpoint.extent
+        (left, right, bottom, top), widest = viewpoint.extent, min(WIDEST, BODY - (LEFT + 0.5) * em)
         self.extent: Extent = viewpoint.extent
         if viewpoint.aspect and not self._plain.is_line:
-            self.width = min(max(self.height * (right - left) * viewpoint.aspect / (top - bottom), TALLEST), WIDEST)
+            self.width = min(max(self.height * (right - left) * viewpoint.aspect / (top - bottom), TALLEST), widest)
             self.extent = widened(viewpoint.extent, viewpoint.aspect, self.height / self.width)
         else:
-            self.width = WIDEST
+            self.width = widest
 
     def regions(self, pen: Pen, frame: Frame) -> Work[list[Artist]]:
         size = ceil(MAP_FINENESS * self.width), ceil(MAP_FINENESS * self.height)
@@ -51,16 +54,11 @@ class Picture:
 
     def draw(self, pages: Pages, frame: Frame, regions: list[Artist]) -> None:
         pen, em, data, scene = pages.pen, pages.em, self.document.data, Scene(self.document, frame)
-        entries = [
-            (name, pen.points(np.zeros(2), style, Presence.SOLID, 4.5))
-            for name, style, count in zip(data.classes, pen.styles, data.counts, strict=True)
-            if count
-        ]
-        key = Key(pen, [*entries, *((each.name, pen.swatch(each)) for each in scene.legend())], BODY, SMALL)
+        key = Key(pen, pen.class_entries(data) + pen.entries(scene.legend()), BODY, SMALL)
         box = pages.take(self.height + 4 * em + key.height)
         if pages.is_measuring:
             return
-        left = MARGIN + max((BODY - self.width) / 2, 4.5 * em)
+        left = MARGIN + max((BODY - self.width) / 2, LEFT * em)
         axes = framed_axes(
             pages.figure, pen, box._replace(left=left, top=box.top + em, width=self.width, height=self.height)
         )
@@ -84,7 +82,8 @@ def coordinates(document: Document) -> Table:
     if document.query:
         names, points = [*names, ("q", "?")], np.vstack([points, document.query])
     if document.standardise:
-        scores = Scale.standardising(data.points).apply(points).round(12)
+        scores = Scale.standardising(data.points).apply(points)
+        scores[np.abs(scores) < 1e-12] = 0
         points, header = np.hstack([points, scores]), (*header, *(f"z({name})" for name in header))
     spans = np.ptp(points, axis=0)
     rows = tuple((row, *map(coordinate, point, spans), name) for (row, name), point in zip(names, points, strict=True))
@@ -96,4 +95,9 @@ def list_the_points(pages: Pages, document: Document) -> None:
     table = coordinates(document)
     columns = max(1, int((BODY + pages.em) // (pages.width_for(table) + pages.em)))
     length = max(ceil(len(table.rows) / columns), LEAST_ROWS)
-    pages.tables(*(replace(table, rows=table.rows[at : at + length]) for at in range(0, len(table.rows), length)))
+    if columns == 1:
+        pages.table(table)
+    else:
+        pages.side_by_side(
+            *(replace(table, rows=table.rows[at : at + length]) for at in range(0, len(table.rows), length))
+        )

@@ -6,6 +6,7 @@ from io import BytesIO
 from itertools import groupby, pairwise
 from pathlib import Path
 
+from algorithms.errors import InputError
 from algorithms.narration.frame import Frame, Table
 from algorithms.words import listed
 from algorithms.work import Progress, Work, quietly
@@ -23,8 +24,9 @@ from .choosing import chosen_steps
 from .pages import Pages
 from .picture import Picture, list_the_points
 
-TEXT_POINTS, INDENT, ANSWER_LINE = 10, 24, 190
-ROOM_TO_WORK = 3.2
+USUAL_SIZE, LARGEST_SIZE, ANSWER_LINE = 10, 20, 190
+"""Points."""
+INDENT, ROOM_TO_WORK = 2.4, 3.2
 """Ems."""
 MOST_WORKED_ROWS, PREVIEW_DPI = 16, 110
 
@@ -34,8 +36,10 @@ class Worksheet:
         self.outcome, self.document, self.timeline = outcome, outcome.document, outcome.run.timeline
         self.view = self.document.views.get(self.document.mode)
         self.subject = self.view.title if self.view else pipeline_title(self.document.pipeline)
-        self.pen = replace(pen_for(replace(style, font_size=TEXT_POINTS), self.document.styles), least_size=0)
-        self.title, self.font = as_plain(style.title) or "Worksheet", family_called(style.font)
+        if (size := style.font_size or USUAL_SIZE) > LARGEST_SIZE:
+            raise InputError(f"a worksheet's font size is at most {LARGEST_SIZE} pt; got {size:g}")
+        self.pen = pen_for(replace(style, font_size=size), self.document.styles)
+        self.title, self.font = style.title or "Worksheet", family_called(style.font)
         self.missing: set[str] = set()
 
     def write(self, path: Path) -> Work[list[str]]:
@@ -45,26 +49,28 @@ class Worksheet:
             for done, figure in enumerate(pages.figures):
                 yield Progress(0.5 + done / len(pages.figures) / 2)
                 add_page(figure, self.missing, self.font)
-        return self._notes
+        return self._notes(pages)
 
     def picture(self) -> Work[tuple[bytes, list[str]]]:
         """The first page as a PNG, with any notes."""
         pages, file = (yield from self._pages()), BytesIO()
         with print_style(self.missing, self.font):
             pages.figures[0].savefig(file, format="png", dpi=PREVIEW_DPI)
-        return file.getvalue(), self._notes
+        return file.getvalue(), self._notes(pages)
 
-    @property
-    def _notes(self) -> list[str]:
-        return [missing_font_note(self.missing)] if self.missing else []
+    def _notes(self, pages: Pages) -> list[str]:
+        notes = [missing_font_note(self.missing)] if self.missing else []
+        return notes + [f"There was no room for {what}; make the font smaller." for what in sorted(pages.left_out)]
 
     def _pages(self) -> Work[Pages]:
         frames, data = (yield from chosen_steps(self.outcome)), self.document.data
         ending = yield from quietly(self.timeline.full_frame(self.timeline.last, charts=False), Progress(0.5))
-        picture = None if self.view else Picture(self.document)
+        picture = None if self.view else Picture(self.document, self.pen.font_size)
         regions = (yield from quietly(picture.regions(self.pen, ending), Progress(0.5))) if picture else []
         find_fonts_for(
-            "".join([self.title, *data.classes, *data.features, *(frame.caption for frame in frames.values())])
+            "".join(
+                [as_plain(self.title), *data.classes, *data.features, *(frame.caption for frame in frames.values())]
+            )
         )
         with print_style(self.missing, self.font):
             pages = Pages(self.pen)
@@ -88,11 +94,11 @@ class Worksheet:
         return pages
 
     def _head(self, pages: Pages) -> None:
-        pages.text(self.title, size=1.6, bold=True)
+        pages.with_formulas(self.title, size=1.6, bold=True)
         pages.text(self.subject)
         pages.gap(0.6)
         pages.text("Name")
-        pages.rule(3.5 * pages.em, ANSWER_LINE)
+        pages.rule(3.5, ANSWER_LINE)
 
     def _questions(self, pages: Pages, frames: dict[int, Frame]) -> None:
         """Stage by stage, under the pseudocode that they are about."""
@@ -120,7 +126,7 @@ def _method(pages: Pages, title: str, note: str, code: tuple[str, ...]) -> None:
     pages.gap(0.5)
     pages.text(title, size=1.15, bold=True)
     for line in code:
-        pages.text(line.lstrip(), INDENT + 4 * (len(line) - len(line.lstrip())), SMALL)
+        pages.text(line.lstrip(), INDENT + 0.4 * (len(line) - len(line.lstrip())), SMALL)
     pages.gap(0.8)
     if note:
         pages.text(note)
@@ -134,11 +140,11 @@ def _question(pages: Pages, number: int, frame: Frame) -> None:
     if question.on_paper:
         pages.gap(ROOM_TO_WORK)
         pages.text("Answer", INDENT)
-        pages.rule(INDENT + 4.2 * pages.em, ANSWER_LINE)
+        pages.rule(INDENT + 4.2, ANSWER_LINE)
     else:
         pages.gap(0.3)
         for table in question.givens:
-            pages.tables(table, indent=INDENT)
+            pages.table(table, indent=INDENT)
         pages.text("     ".join(f"☐ {choice}".replace(" ", "\u00a0") for choice in question.choices), INDENT)
         pages.gap(ROOM_TO_WORK - 0.3)
     pages.gap(0.9)
@@ -153,4 +159,4 @@ def _answer(pages: Pages, number: int, frame: Frame) -> None:
         is_its_own = not any(panel is spoiler for spoiler in frame.spoilers)  # the others come again, complete
         if isinstance(panel, Table) and is_its_own and 1 < len(panel.rows) <= MOST_WORKED_ROWS:
             pages.gap(0.3)
-            pages.tables(panel, indent=INDENT)
+            pages.table(panel, indent=INDENT)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from algorithms.geometry import Scale
 from algorithms.narration.frame import Chart, Frame, Lines, Role
 from algorithms.narration.timeline import Phase, Timeline
 from algorithms.work import drain
@@ -22,8 +23,10 @@ FIVE = replace(document_of([(at, at) for at in range(5)], "ABCDE").data, feature
 
 @pytest.fixture
 def drawn(tmp_path):
-    def drawn(*marks, panel=None):
-        timeline = Timeline([Phase(1, lambda _: Frame("A picture.", marks=marks, panels=(panel,) if panel else ()))])
+    def drawn(*marks, panel=None, **more):
+        timeline = Timeline(
+            [Phase(1, lambda _: Frame("A picture.", marks=marks, panels=(panel,) if panel else (), **more))]
+        )
         outcome = Outcome(Document.of(FIVE), (Run(timeline),))
         drain(write_page(path := tmp_path / "page.html", outcome, Viewpoint((-1, 5, -1, 5))))
         recording = Recording(path)
@@ -63,3 +66,14 @@ def test_a_chart_s_y_label_is_the_upright_one(drawn):
 def test_a_logarithmic_axis_labels_values_below_one(drawn):
     chart = Chart("A chart", (Lines(np.array([(-2.0, 1), (1, 2)])),), (-2.2, 1.2, 0, 2), "α", "errors", log_x=True)
     assert {"0.01", "0.1", "10"} <= {each.text for each in drawn(panel=chart).iterfind(".//text")}
+
+
+def test_a_rotated_frame_has_its_own_numbers(drawn):
+    picture = drawn(turn=lambda xy: xy, turned_axes=Scale(np.array([2.0, 0]), np.array([3.0, 2.5])))
+    across = {
+        each.text: float(each.get("x")) for each in picture.iterfind(".//g[@class='axes']/text[@text-anchor='middle']")
+    }
+    up = [each.text for each in picture.iterfind(".//g[@class='axes']/text[@text-anchor='end']")]
+    (middle,) = picture.iterfind(f".//polygon[@fill='{LIGHT.classes[2]}']")
+    assert [*across] == ["−1", "0", "1"] and up == ["0", "1", "2"]
+    assert middle.get("transform").startswith(f"translate({across['0']:.1f} ")
