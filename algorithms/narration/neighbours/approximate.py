@@ -32,7 +32,7 @@ BUILD_CODE = (
 )
 CODE = (
     "queue the root; bound B = ∞",
-    "take the cell nearest to q:",
+    "while cells wait, take the nearest:",
     "    if it is beyond B/(1+ε): stop",
     "    if it has halves: queue them",
     "    else measure its points; update B",

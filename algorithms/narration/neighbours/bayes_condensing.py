@@ -23,9 +23,11 @@ MOST_TO_COUNT = 2_000_000
 class BayesCondensingNarrator(ReducerNarrator[Swept]):
     code = (
         "choose probes z; find P(class | z)",
-        "for each point, safest first:",
-        "    risk(z) = 1 − P(1-NN's class | z)",
-        "    if all risks stay or fall: delete it",
+        "risk(z) = 1 − P(1-NN's class | z)",
+        "sweep each point, safest first:",
+        "    if last of its class: keep it",
+        "    if a risk rises without it: keep it",
+        "    else delete it",
         "repeat until a sweep deletes none",
     )
 
@@ -57,6 +59,7 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
                 f"The points serve as probes (test places). Class probabilities come from a vote with k = {probes.k}."
             )
         caption = f"{source} A probe's risk is the chance that 1-NN is wrong there."
+        caption += " The safest point is the farthest from another class."
         return self.frame(0, caption, 0, marks=(self._dots(probes.points),))
 
     def _cell(self, point: int, alive: Array) -> tuple[Array, Array | None, Array]:
@@ -101,7 +104,7 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
         moment = len(self.training) - len(sweep.points) + deleted
         if turn == len(sweep.points):
             outcome = "Sweep again." if deleted else "Every point that is left is needed."
-            return self.frame(moment, f"Sweep {number} deleted {counted(deleted, 'point')}. {outcome}", 4)
+            return self.frame(moment, f"Sweep {number} deleted {counted(deleted, 'point')}. {outcome}", 6)
         point, objector, name = sweep.points[turn], sweep.objector[turn], sketch.named(sweep.points[turn])
         cell, inside, heirs = self._cell(point, self.survivors(moment))
         marks: list[Mark] = [
@@ -132,7 +135,7 @@ class BayesCondensingNarrator(ReducerNarrator[Swept]):
         return self.frame(
             moment + is_deleted,
             caption,
-            2 + is_deleted,
+            {LAST_OF_CLASS: 3, DELETED: 5}.get(objector, 4),
             marks=tuple(marks),
             question=question,
             close_up=close_up(cell, margin=0.8),

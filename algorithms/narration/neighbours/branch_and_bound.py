@@ -28,10 +28,10 @@ CODE = (
     "bound B = k-th least distance so far",
     "visit a cluster:",
     "  rule 1: skip if d(q,M) > B + r",
-    "  visit its parts, nearest first",
+    "  visit its parts, nearest M first",
     "  in a leaf, for each point x:",
     "    rule 2: skip if |d(q,M)−d(x,M)| > B",
-    "    measure d(q,x); update B",
+    "    else measure d(q,x); update B",
     "the k nearest found vote",
 )
 LEGEND = {Role.ACTIVE: "current", Role.CANDIDATE: "visited", Role.PRUNED: "skipped"}

@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Array
 from ...geometry import spokes
 from ...neighbours.best import Best
-from ...neighbours.editing.multiedit import PARTS, next_part
+from ...neighbours.editing.multiedit import FEWEST, PARTS, QUIET_PASSES, next_part
 from ...neighbours.editing.passes import Edited, Voters, marks_from
 from ...neighbours.editing.wilson import Wilson
 from ...neighbours.knn import Knn, NeighbourVote
@@ -24,6 +24,8 @@ from .reduction import ReducerNarrator
 
 KEY_TESTS, MOST_NUMBERED, MOST_LISTED = 2, 12, 40
 MARK = "    if another class wins: mark it"
+DELETE = "delete the marked points"
+UNLESS = "  (stop if k or fewer would be left)"
 
 
 class PassRecord:
@@ -50,7 +52,7 @@ class PassRecord:
 
 
 class EditingNarrator(ReducerNarrator[Edited]):
-    """Its pseudocode has a line each for the set-up, the test, the mark and the deletion."""
+    """Its pseudocode has a line each for the set-up, the test, the mark, the deletion and its exception."""
 
     opening: str
     every_k = False
@@ -186,15 +188,18 @@ class EditingNarrator(ReducerNarrator[Edited]):
                 f"Pass {now.number} would leave only {counted(left, 'point')} for k = {self.record.k}, "
                 "so editing stops and deletes nothing."
             )
-        return self.frame(now.number + 1, caption, 3, marks=(crosses(self.sketch.at(marked), name="marked"),))
+        line = 3 if now.facts.spared is None else 4
+        return self.frame(now.number + 1, caption, line, marks=(crosses(self.sketch.at(marked), name="marked"),))
 
 
 class HoldoutNarrator(EditingNarrator):
     code = (
-        "for each round: split into parts 1, 2",
-        "  classify each of part 2 by part 1",
+        "shuffle; split into parts 1 and 2",
+        "for each point of part 2, part 1 votes",
         MARK,
-        "  delete marked points and part 1",
+        "delete the marked points and part 1",
+        UNLESS,
+        "repeat for each further round",
     )
     opening = (
         "the {total} are shuffled into two parts of {sizes}. "
@@ -209,10 +214,12 @@ class HoldoutNarrator(EditingNarrator):
 class MultieditNarrator(EditingNarrator):
     code = (
         "shuffle; split into three parts",
-        "classify each part by the next",
+        "for each point, the next part votes",
         MARK,
-        "delete the marked points",
-        "stop when 5 passes in a row delete none",
+        DELETE,
+        UNLESS,
+        f"repeat until {QUIET_PASSES} passes in a row delete",
+        f"  none, or under {FEWEST} points are left",
     )
     opening = (
         "the {total} are shuffled into parts of {sizes}. Part 2 classifies part 1 (in diamonds) while part 3 (pale) "
@@ -236,9 +243,10 @@ class WilsonNarrator(EditingNarrator):
         self.every_k = record.editor.variant == "all-k"
         self.code = (
             "start a pass, with no point marked",
-            "for each point, find its k nearest",
-            "    if it loses for any j ≤ k: mark it" if self.every_k else MARK,
-            "delete the marked points",
+            f"for each point, its {'1, 2 … k' if self.every_k else 'k'} nearest vote",
+            "    if another class ever wins: mark it" if self.every_k else MARK,
+            DELETE,
+            UNLESS,
             *["repeat until a pass deletes none"] * (record.editor.variant == "repeated"),
         )
 
@@ -247,8 +255,9 @@ class TomekNarrator(EditingNarrator):
     code = (
         "start a pass, with no point marked",
         "for each point, find its nearest",
-        "    if they are a Tomek link: mark it",
-        "delete the marked points",
+        "    if mutual, in two classes: mark it",
+        DELETE,
+        "  (stop if 1 or none would be left)",
     )
     opening = "look among the {total} for pairs that are each other's nearest but differ in class."
 

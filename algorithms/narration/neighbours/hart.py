@@ -22,7 +22,7 @@ from .reduction import ReducerNarrator
 class HartNarrator(ReducerNarrator[Condensed]):
     code = (
         "store the first point",
-        "scan the points not yet stored:",
+        "scan each point not yet stored:",
         "    if the store misclassifies it: store it",
         "repeat until a scan stores none",
     )

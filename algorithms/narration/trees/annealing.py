@@ -28,12 +28,12 @@ START, _NUDGE, DOWNHILL, UPHILL, _COOL, TILT = range(6)
 
 class AnnealingNarrator(TreeNarrator[AnnealedTree]):
     search_code = (
-        "  each chain starts on a line of its own",
-        "  change one coefficient a little",
-        "    if ΔE ≤ 0: accept",
-        "    else accept with probability e^(−ΔE/T)",
-        "  cool; keep the best line seen",
-        "  tilt that line to widen its gap",
+        "  for each chain, from a line of its own:",
+        "    each move: nudge w or c; make |w| = 1",
+        "      if ΔE ≤ 0: accept",
+        "      else accept if random ≤ e^(−ΔE/T)",
+        "      cool; keep the best; stop at E = 0",
+        "  tilt the best line to widen its gap",
     )
     closing_code = "  split on it"
 
@@ -138,7 +138,7 @@ class AnnealingNarrator(TreeNarrator[AnnealedTree]):
         caption = f"{known} {reason}: {'accepted' if taken else 'rejected'}."
         caption += " It is the best line so far." if best == move else ""
         role, name = (
-            (Role.WRONG, "refused")
+            (Role.WRONG, "rejected")
             if not taken
             else (Role.ACTIVE, "uphill")
             if line == UPHILL

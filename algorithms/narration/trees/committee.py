@@ -75,7 +75,9 @@ class Committee:
     @property
     def code(self) -> tuple[str, ...]:
         points = "a bootstrap sample" if getattr(self.forest.stage, "bootstrap", "") == "on" else "all the points"
-        return "for each tree:", f"  grow it on {points}", "  add its vote", "answer with the most votes"
+        seen = len(self.forest.shown.share.features)
+        some = f", with {counted(seen, 'random feature')}" * (seen < len(self.sketch.features))
+        return f"for each tree{some}:", f"  grow it on {points}", "  add its vote", "answer with the most votes"
 
     def phases(self) -> Iterator[Phase]:
         keys = [0, *(2 * (size - 1) for size in (3, 10, 30, 100) if size < self.count)]

@@ -35,17 +35,17 @@ def _degrees(matrix: Array) -> float:
 
 class RotationNarrator(CutNarrator[RotationTree]):
     direction_noun = "axis"
-    search_code = (
-        "  M = a rotation, random or by hand",
-        "  z = M·(standardised point)",
-        "  for each axis of z:",
-        "    score each cut, in sorted order",
-        "  keep the best of them",
-    )
 
     def __init__(self, record: FittedTrees, sketch: Sketch) -> None:
         super().__init__(record, sketch)
         self.per_node = self.stage.rotate == "node"
+        self.search_code = (
+            "  draw a new rotation M" if self.per_node else "  at the root only: choose a rotation M",
+            "  z = M·(standardised point)",
+            "  for each axis of z:",
+            "    score each cut, in sorted order",
+            "  keep the best of them",
+        )
         self.is_flat = len(self.share.features) == len(self.training.data.features) == 2
         """Whether the rotation can be watched."""
         self._rotated = lru_cache(maxsize=2)(lambda *name: drain(self.grower.rotated(self.share, *name)))

@@ -79,3 +79,27 @@ def test_the_line_for_the_mean_disagreement_is_at_the_mean_of_the_bars():
     mean = chart.marks[0].xy[..., 1].max(axis=1).mean()
     assert mean > 1 and mark(chart, "mean")[..., 1] == pytest.approx(mean)
     assert f"disagree on {mean:.1f}% of your points" in frame.caption
+
+
+def lit_lines(frames, words):
+    return {frame.code[frame.line].strip() for frame in saying(frames, words)}
+
+
+def test_bayes_condensing_lights_the_reason_for_each_verdict():
+    line = [(x, 0) for x in (0, 1, 2, 3, 4, 10, 11, 12, 20, 21, 22)]
+    frames = frames_of(line, "AAAAABBBAAA", "condense-bayes:k_ref=3")
+    assert lit_lines(frames, "Delete point") == {"else delete it"}
+    assert lit_lines(frames, "last of its class") == {"if last of its class: keep it"}
+    assert lit_lines(frames, "would rise") == {"if a risk rises without it: keep it"}
+
+
+def test_a_pass_that_is_stopped_does_not_light_the_deletion():
+    frames = frames_of([(0, 0), (1, 0), (2, 0), (3, 0)], "ABAB", "edit-wilson:k=1")
+    assert lit_lines(frames, "deletes nothing") == {"(stop if k or fewer would be left)"}
+
+
+@pytest.mark.parametrize(("rotate", "is_once"), [("tree", True), ("node", False)])
+def test_the_pseudocode_rotates_as_often_as_the_tree_does(rotate, is_once):
+    frames = frames_of([(x, x % 3) for x in range(8)], "ABABABAB", f"rotation-tree:rotate={rotate}")
+    (line,) = lit_lines(frames, "Draw two random vectors")
+    assert ("root only" in line) == is_once == (len(saying(frames, "Draw two random vectors")) == 1)
