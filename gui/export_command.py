@@ -37,19 +37,14 @@ def _outcome(document: Document) -> Outcome:
 
 
 def _chosen_steps(arguments: Namespace, timeline: Timeline, saved: int | None, suffix: str) -> list[int]:
-    def checked(step: int) -> int:
-        if not -timeline.last - 1 <= step <= timeline.last:
-            raise InputError(f"there is no step {step}; the steps run from 0 to {timeline.last}")
-        return step % (timeline.last + 1)
-
     if arguments.step is not None:
-        return [checked(arguments.step)]
+        return [timeline.checked(arguments.step)]
     if arguments.steps is None and not arguments.key_steps and suffix != "gif":
         return [timeline.last if saved is None else min(saved, timeline.last)]
     ends = re.fullmatch(r"(-?\d{1,12})?:(-?\d{1,12})?", arguments.steps or ":")
     if not ends:
         raise InputError(f"--steps takes A:B, such as 0:20; got {arguments.steps!r}")
-    first, last = checked(int(ends[1] or 0)), checked(min(int(ends[2] or -1), timeline.last))
+    first, last = map(timeline.checked, (int(ends[1] or 0), min(int(ends[2] or -1), timeline.last)))
     if first > last:
         raise InputError(f"--steps {arguments.steps} ends before it starts")
     return timeline.key_steps(first, last) if arguments.key_steps else list(range(first, last + 1))

@@ -215,6 +215,14 @@ class Node:
     note: str = ""
 
 
+def path_to(parent: Array, node: int) -> list[int]:
+    """The nodes from the root, which is node 0, down to one."""
+    path = [node]
+    while path[-1]:
+        path.append(int(parent[path[-1]]))
+    return path[::-1]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Diagram:
     """A tree whose root is node 0. A renderer asks only about the nodes that it has room for."""
@@ -239,10 +247,7 @@ class Diagram:
     weight: float = 1.0
 
     def path_to(self, node: int) -> list[int]:
-        path = [node]
-        while path[-1]:
-            path.append(int(self.parent[path[-1]]))
-        return path[::-1]
+        return path_to(self.parent, node)
 
 
 Panel = Table | Chart | Diagram | Gallery

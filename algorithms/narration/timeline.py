@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
+from numbers import Integral
 
+from ..errors import InputError
 from ..work import Work
 from .frame import Frame
 
@@ -34,6 +36,12 @@ class Timeline:
         if not 0 <= step <= self.last:
             raise IndexError(step)
         return bisect_right(self.starts, step) - 1
+
+    def checked(self, step: object) -> int:
+        """A step as the user gave it. Negative ones count from the end."""
+        if not (isinstance(step, Integral) and -self.last - 1 <= int(step) <= self.last):
+            raise InputError(f"there is no step {step!r:.40}; the steps run from 0 to {self.last}")
+        return int(step) % (self.last + 1)
 
     def frame(self, step: int) -> Frame:
         """The latest is kept, so that a background job can draw the one that the window is about to ask for."""

@@ -51,13 +51,14 @@ def read_table(content: bytes | str, options: TableOptions = GUESS) -> Reading:
 
 @contextmanager
 def laid_out(content: bytes | str, options: TableOptions, expected: Sequence[str] = ()) -> Iterator[Layout]:
-    """Gives the table's layout. If the encoding was a guess, any refusal names that as a possible cause."""
+    """Gives the table's layout. If the encoding is in doubt, any refusal names that as a possible cause."""
     cells = read_cells(content, options, expected)
     try:
         yield find_layout(cells)
     except InputError as error:
-        is_odd = not options.encoding or cells.encoding.lower().replace("_", "-").startswith(("utf-16", "utf-32"))
-        if isinstance(error, NoClassError) or not (cells.is_encoding_guessed or (options.encoding and is_odd)):
+        # Nearly any bytes are valid UTF-16, so choosing it wrongly raises no error of its own.
+        is_doubtful = cells.is_encoding_guessed or re.match("utf.?16", options.encoding or "", re.IGNORECASE)
+        if isinstance(error, NoClassError) or not is_doubtful:
             raise
         cause, others = (error.cause, error.options) if isinstance(error, TableError) else (str(error), ())
         raise TableError(f"{cause}; or the encoding, {cells.encoding}, may be wrong", *others, "encoding") from None

@@ -73,11 +73,6 @@ def lesson_of(title: str, scenes: Iterable[LessonScene]) -> tuple[Document, View
     return at_scene(lesson, 0), lesson.scenes[0].viewpoint
 
 
-def scenes_of(document: Document, viewpoint: Viewpoint) -> tuple[LessonScene, ...]:
-    """A document with no lesson is one scene with no text."""
-    return document.lesson.scenes if document.lesson else (scene_of(document, viewpoint=viewpoint),)
-
-
 def stops(scene: LessonScene, timeline: Timeline) -> list[int]:
     """The steps that the scene shows, in order. There is at least one."""
     first, last = (

@@ -7,7 +7,7 @@ from itertools import groupby
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from ..document.formulas import Span, spans
+from ..document.formulas import Span, escaped, spans
 from .artists import Pen
 from .placing import Box
 from .typesetting import printable, width_of
@@ -17,6 +17,11 @@ SCRIPT = 0.72
 RISES = {-1: -0.24, 0: 0.0, 1: 0.4}
 """In ems."""
 TIE = "\u00a0"
+
+
+def literal(text: str) -> str:
+    """As one paragraph with no formulas."""
+    return escaped(printable(text))
 
 
 def _words(text: str) -> Iterator[Line]:

@@ -1,5 +1,7 @@
 """Vector outlines of the regions in a fine map."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from matplotlib.path import Path
 
@@ -9,6 +11,7 @@ from algorithms.narration.frame import Regions
 from algorithms.work import Work
 
 from .polylines import ALONG, rings_round, simplified
+from .scene import Scene
 
 OVERHANG = 12
 """The map runs this many pixels past the axes, which then clip away its own border."""
@@ -24,7 +27,9 @@ class Tracer:
         self._maps: dict[Regions, Array] = {}
         self._outlines: dict[Regions, dict[int, Path]] = {}
 
-    def keep_only(self, wanted: set[Regions | None]) -> None:
+    def keep_only(self, scenes: Iterable[Scene]) -> None:
+        """Forgets the maps that these do not use."""
+        wanted = {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
         for regions in set(self._maps) - wanted:
             del self._maps[regions]
             self._outlines.pop(regions, None)

@@ -11,19 +11,19 @@ from matplotlib.transforms import Affine2D, Transform
 
 from algorithms.narration.frame import Chart, Diagram, Gallery, Matrix, Panel, Table
 
-from ..document.formulas import escaped, spans
+from ..document.formulas import spans
 from .artists import SMALL, Pen
 from .chart_labels import legible
 from .diagram_artists import artists_of, medium_of, placed_map
 from .diagrams.gallery import map_boxes, surrounds
 from .diagrams.tree import TreeDrawing, TreeLayout
-from .formula_text import Typeface
+from .formula_text import Typeface, literal
 from .graph_paper import power_of_ten
 from .key import Key
 from .matrix_artists import draw_matrix
 from .placing import LINE, Box, framed_axes, place, write
 from .scene import legend_of
-from .typesetting import printable, shortened, width_of
+from .typesetting import shortened, width_of
 
 TITLE_PITCH = 1.2
 
@@ -40,7 +40,7 @@ def draw_panel(
     """What there is no room for is named in `left_out`. `maps` are a gallery's, already traced. A `heading` takes
     the place of its title, and may have formulas."""
     em, left_out = pen.small, set() if left_out is None else left_out
-    heading = escaped(printable(panel.title)) if heading is None else heading
+    heading = literal(panel.title) if heading is None else heading
     # A subscript can be no smaller than small text, so what it hangs on is larger.
     face = Typeface(pen, 1 if any(span.shift for span in spans(heading)) else SMALL, is_bold=True)
     lines = face.wrapped(heading, box.width, most=2 if isinstance(panel, Chart | Matrix) else 1)

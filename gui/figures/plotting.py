@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
-from numbers import Integral
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -11,7 +10,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from algorithms.errors import InputError
 from algorithms.model import Model
 from algorithms.story import Story
 from algorithms.work import drain
@@ -42,9 +40,7 @@ MAP_PIXELS_PER_POINT, MOST_MAP_PIXELS = 3, 1600
 def plot_model(model: Model, axes: Axes | None, query: ArrayLike | None, step: int) -> Figure:
     document, story = document_of(model).with_query(query), Story(model)
     timeline = story.timeline(document.query, document.plane)
-    if not (isinstance(step, Integral) and -timeline.last - 1 <= step <= timeline.last):
-        raise InputError(f"there is no step {step!r:.40}; the steps run from 0 to {timeline.last}")
-    outcome, step = Outcome(document, (Run(timeline, model.notes, story),)), step % (timeline.last + 1)
+    outcome, step = Outcome(document, (Run(timeline, model.notes, story),)), timeline.checked(step)
     if axes is not None:
         return _draw_on(axes, outcome, step)
     sheet = drain(Export(outcome, fitted(document), [step], Style(dpi=DOTS_PER_INCH)).sheet("svg"))

@@ -18,7 +18,7 @@ from algorithms.narration.frame import Diagram, Frame, Gallery, Panel
 from algorithms.work import Work
 
 from ..document.figure_style import CORNERS, PAGES, Style
-from ..document.formulas import as_plain, escaped, paragraphs
+from ..document.formulas import as_plain, paragraphs
 from ..document.outcome import Outcome, needs_charts
 from ..document.viewpoint import Viewpoint
 from .artists import SMALL, Handle
@@ -26,7 +26,7 @@ from .diagram_artists import traced_maps
 from .findings import Cells
 from .fonts import family_called, find_fonts_for, missing_font_note
 from .foreground import Foreground
-from .formula_text import Typeface
+from .formula_text import Line, Typeface, literal
 from .headings import as_typed, headings_of
 from .inset import needs_inset
 from .key import KEY_PAD, Key
@@ -34,12 +34,12 @@ from .layout import Layout
 from .options import MOST_PIXELS
 from .outlines import Tracer
 from .panels import draw_panel
-from .placing import LINE, Box, place, write
+from .placing import LINE, Box, place
 from .plane_grid import PITCH, PlaneGrid, too_small
 from .scene import Scene
 from .styling import POINTS_PER_MM, page_margin, pen_for
 from .survey import Survey, caption_of, portraits_of, with_findings
-from .typesetting import print_style, printable, wrapped
+from .typesetting import print_style
 
 MAP_PIXELS_PER_MM, MOST_MAP_PIXELS = 14, 2000
 
@@ -106,7 +106,7 @@ class Sheet:
         key_height = (key.height + 0.3 * em) * bool(key.names)
         above, below = (key_height * (style.legend == side) for side in ("above", "on"))
         beside = (key.width + 0.5 * em) * (style.legend == "right")
-        lines = max(len(wrapped(text, page.width / em)) for text in found.captions) if style.caption == "on" else 0
+        lines = max(len(self._caption_lines(text, page.width)) for text in found.captions)
         foot = below + (lines * LINE + 0.2) * em + (margin if is_slide else 0.2 * em)
         room = height_mm * POINTS_PER_MM - top - above - foot if height_mm else 0
         if height_mm and room < 4 * em:
@@ -161,9 +161,7 @@ class Sheet:
             backdrop = yield from self.pen.backdrop(scene.backdrop, self._tracer, scene.shares)
             layers.append((backdrop, front, (yield from front.inset_regions())))
         if scenes:
-            self._tracer.keep_only(
-                {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
-            )
+            self._tracer.keep_only(scenes)
         portraits, maps = portraits_of(self.outcome, frame) if self._layout.portraits else {}, []
         for portrait in portraits.values():
             maps.append((yield from traced_maps(self.pen, portrait)) if isinstance(portrait, Gallery) else [])
@@ -181,16 +179,19 @@ class Sheet:
             others = tuple(panel for panel in frame.panels if panel is not frame.portrait)
             self._draw_panels(portraits, maps, frame.board + others * (self.style.content != "plane"))
             box, caption = self._caption_box, caption_of(self.outcome, frame, self.style.letters == "on")
-            lines = wrapped(caption, box.width / self.em) if self.style.caption == "on" else []
-            for number, line in enumerate(lines):
-                self._fleeting.append(write(self.figure, self.pen, box.left, box.top + number * LINE * self.em, line))
+            self._fleeting += Typeface(self.pen).write_lines(
+                self.figure, box, self._caption_lines(caption, box.width), LINE
+            )
+
+    def _caption_lines(self, caption: str, width: float) -> list[Line]:
+        return Typeface(self.pen).wrapped(literal(caption), width) if self.style.caption == "on" else []
 
     def _draw_panels(
         self, portraits: dict[int, Diagram | Gallery], maps: list[list[list[Artist]]], panels: Sequence[Panel]
     ) -> None:
         """`maps` are those of each portrait that is a gallery. Compared portraits take the headings of their planes."""
         placed = list(self._layout.placed([*portraits.values()], panels))
-        titles = [escaped(printable(panel.title)) for panel, _ in placed]
+        titles = [literal(panel.title) for panel, _ in placed]
         if headings := self._grid.headings:
             titles[: len(portraits)] = (f"{headings[run].letter} {headings[run].text}".strip() for run in portraits)
         else:

@@ -1,10 +1,11 @@
-"""The print style, and breaking text into lines."""
+"""The print style, and measuring text."""
 
 import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from itertools import accumulate
 
 from matplotlib import rc_context, rcParamsDefault
 from matplotlib.textpath import text_to_path
@@ -63,21 +64,9 @@ def printable(text: str) -> str:
     return re.sub("[\x00-\x1f\x7f\ufffe\uffff]", " ", text)
 
 
-def wrapped(text: str, ems: float) -> list[str]:
-    lines = [""]
-    for word in printable(text).split(" "):
-        for piece in [word] if width_of(word) <= ems else list(word):
-            joined = lines[-1] + piece
-            if lines[-1] and width_of(joined) > ems:
-                lines.append(piece)
-            else:
-                lines[-1] = joined
-        lines[-1] += " "
-    return [line.rstrip() for line in lines]
-
-
 def shortened(text: str, ems: float) -> str:
     text = printable(text)
     if width_of(text) <= ems:
         return text
-    return wrapped(text.replace(" ", "\u00a0"), max(ems - 1, 1))[0].replace("\u00a0", " ") + "…"
+    fitting = sum(total <= ems - 1 for total in accumulate(map(width_of, text)))
+    return text[: max(fitting, 1)].rstrip() + "…"

@@ -9,7 +9,7 @@ from algorithms import InputError
 from algorithms.work import drain
 from gui.document import storage
 from gui.document.formulas import Span, as_html, as_plain, escaped, paragraphs, spans
-from gui.document.lessons import at_scene, has_strayed, scene_of, scenes_of, show_the_same, stops
+from gui.document.lessons import at_scene, has_strayed, scene_of, show_the_same, stops
 from gui.document.outcome import work_out
 from gui.document.sources import sample_data
 from gui.document.viewpoint import fitted
@@ -60,7 +60,6 @@ def test_a_scene_s_stops():
     assert stops(replace(scene, pace="every-step", until=3), timeline) == [0, 1, 2, 3]
     assert stops(replace(scene, pace="start-and-end", until=10**6), timeline) == [0, timeline.last]
     assert stops(replace(scene, viewpoint=fitted(scene.document), until=2), timeline) == [timeline.last]
-    assert [each.text for each in scenes_of(scene.document, scene.viewpoint)] == [""]
 
 
 def test_a_scene_names_only_parameters_that_it_has():

@@ -14,6 +14,7 @@ from ...words import figure, figures_such_that, place
 from ...work import Work, drain
 from ..charts import cursor, from_zero, series
 from ..frame import Backdrop, Chart, Frame, Lines, Role, Table, Texts
+from ..notation import subscripted
 from ..sketch import Sketch
 from .cuts import Across, CutNarrator
 from .steps import added
@@ -22,11 +23,10 @@ TURNING_STEPS = 6
 SWEPT_ANGLES = np.arange(0, 91, 2.5)
 MOST_FOR_SWEEP = 20_000
 MOST_ROWS, MOST_COLUMNS = 8, 4
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _axis_name(axis: int) -> str:
-    return f"z{axis + 1}".translate(SUBSCRIPTS)
+    return subscripted("z", axis + 1)
 
 
 def _degrees(matrix: Array) -> float:

@@ -13,6 +13,7 @@ from ...stage import Training
 from ...trees.growing import LEAN, leading
 from ...words import ALL_DIGITS, USUAL_DIGITS, coordinate, counted, figure, figures_such_that, operands, value_of
 from ..frame import Table
+from ..notation import bracketed
 
 MOST_TERMS, MOST_WORKED = 4, 3
 FAITHFUL = 2e-3
@@ -110,7 +111,7 @@ class Rule:
         if 1 < len(self.features) <= MOST_WORKED:
             weights = list(map(value_of, self.weights))
             given = operands(result, lambda *values: np.dot(weights, values), *query[list(self.features)])
-            factors = [f"({text})" if text.startswith("−") else text for text in given]
+            factors = list(map(bracketed, given))
             steps.insert(1, _sum_of(self.weights, factors, [" × "] * len(factors)))
         sign = self.sign if self._passes(value) else {"≤": ">", "≥": "<"}[self.sign]
         return " = ".join(steps), f"{sign} {self.threshold}"

@@ -9,7 +9,7 @@ from ...arrays import Array
 from ...trees.energy import Rules
 from ...trees.forest import FittedTrees, Forest
 from ...trees.tree import Tree, descend
-from ..frame import Frame, Lines, Mark, Role
+from ..frame import Frame, Lines, Mark, Role, path_to
 from ..sketch import Sketch
 from .cells import Cells
 from .diagram import TreeDiagram
@@ -55,10 +55,8 @@ class Scene:
 
     def path(self, tree: Tree, query: Array) -> list[int]:
         """The nodes that a point in the user's coordinates passes, root first."""
-        path = [int(descend(tree, np.zeros(1, np.int64), self.training.units.measure(query[None]))[0, 0])]
-        while path[-1]:
-            path.append(int(self.growth.parent[path[-1]]))
-        return path[::-1]
+        leaves = descend(tree, np.zeros(1, np.int64), self.training.units.measure(query[None]))
+        return path_to(self.growth.parent, int(leaves[0, 0]))
 
     @cached_property
     def query_path(self) -> list[int]:

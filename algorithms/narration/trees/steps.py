@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Array
 from ...trees.forest import FittedTrees, TreeClassifier
 from ...words import counted, listed, place
-from ..frame import Frame, Mark, Panel, Question
+from ..frame import Frame, Mark, Panel, Question, path_to
 from ..narrator import Narrator
 from ..questions import ordinal, route
 from ..sketch import Sketch
@@ -152,10 +152,7 @@ class TreeNarrator(Narrator[FittedTrees], Generic[Kind]):
         return False
 
     def way_to(self, node: int) -> str:
-        turns, ancestor = list[bool](), node
-        while ancestor:
-            turns.insert(0, ancestor != self.growth.tree.left[self.growth.parent[ancestor]])
-            ancestor = self.growth.parent[ancestor]
+        turns = (below != self.growth.tree.left[above] for above, below in pairwise(path_to(self.growth.parent, node)))
         return f"node {node} ({route(turns)})"
 
     def is_it_a_leaf(self, node: int) -> Question | None:

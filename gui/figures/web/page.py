@@ -10,6 +10,7 @@ from pathlib import Path
 from string import Template
 
 from algorithms.errors import InputError
+from algorithms.evaluation.answering import share_of
 from algorithms.narration.timeline import Timeline
 from algorithms.work import Progress, Work, aside, quietly
 from resources import icon
@@ -42,15 +43,6 @@ def _steps_of(scene: LessonScene, timeline: Timeline) -> tuple[Sequence[int], in
     return range(timeline.last + 1) if scene.viewpoint.step is None else steps, steps[0]
 
 
-def _within(work: Work[Chapter], done: int, count: int) -> Work[Chapter]:
-    """Its progress as that of one scene among several."""
-    try:
-        while True:
-            yield Progress((done + next(work).share) / count)
-    except StopIteration as finished:
-        return finished.value
-
-
 class Page:
     def __init__(self, title: str) -> None:
         self.title, self.palette = title, Palette()
@@ -78,7 +70,7 @@ class Page:
             if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
                 raise InputError(f"scene {done + 1}: {refusal}")
             work = self.record(scene, outcome, *_steps_of(scene, outcome.run.timeline))
-            self.chapters.append((yield from _within(work, done, len(scenes))))
+            self.chapters.append((yield from share_of(work, done, len(scenes))))
 
     def _encoded(self) -> bytes:
         parts = Parts()

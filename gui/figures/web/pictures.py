@@ -115,9 +115,7 @@ class Pictures:
                 )
                 panes[size] += around("figure", headings + picture, class_="stepped" if is_active else "compared")
         key = yield from self._legend(scenes, pen)
-        self.maps.tracer.keep_only(
-            {each for scene in scenes for each in (*vars(scene.backdrop).values(), scene.shares)}
-        )
+        self.maps.tracer.keep_only(scenes)
         wide = around("div", panes["wide"], class_=f"panes of-{self.columns}")
         return {"wide": wide, "narrow": panes["narrow"], "legend": key}
 

@@ -10,12 +10,11 @@ from matplotlib.lines import Line2D
 
 from algorithms.narration.frame import Table
 
-from ...document.formulas import escaped
 from ..artists import Pen
-from ..formula_text import Typeface
+from ..formula_text import Typeface, literal
 from ..panels import draw_panel, table_cells
 from ..placing import LINE, Box, write
-from ..typesetting import printable, shortened, width_of
+from ..typesetting import shortened, width_of
 
 WIDTH, HEIGHT = 210 * 72 / 25.4, 297 * 72 / 25.4
 MARGIN, FOOT = 54, 62
@@ -75,7 +74,7 @@ class Pages:
 
     def text(self, text: str, indent: float = 0, size: float = 1.0, bold: bool = False, number: str = "") -> None:
         """The number hangs in the indent."""
-        self.with_formulas(escaped(printable(text)), indent, size, bold, number)
+        self.with_formulas(literal(text), indent, size, bold, number)
 
     def with_formulas(
         self, text: str, indent: float = 0, size: float = 1.0, bold: bool = False, number: str = ""

@@ -13,13 +13,13 @@ from ....neighbours.error_theory import ConditionalError, cover_hart_bound
 from ....words import figure, operands
 from ...charts import pairs, series
 from ...frame import Areas, Chart, Dots, Frame, Labels, Lines, Mark, Question, Role, Table
+from ...notation import subscripted
 from ...timeline import Phase
 from .truth import Truth, crowd_faded
 
 IN_CHAIN = 6
 """The largest k that is written out."""
 Term = tuple[str, float]
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NEAREST = Question(
     "With endless data, how often is 1-NN wrong?", ("less than ε*", "from ε* to 2ε*", "more than 2ε*"), 1
 )
@@ -32,7 +32,7 @@ def limits(errors: ConditionalError, deepest: int) -> Array:
 
 
 def _symbol(k: int) -> str:
-    return f"ε{k}".translate(SUBSCRIPTS)
+    return subscripted("ε", k)
 
 
 def _chain(*terms: Term | None) -> str:

@@ -7,9 +7,10 @@ import numpy as np
 from ....arrays import Array
 from ....data.dataset import Dataset
 from ....geometry import extent_around
-from ....words import class_name, coordinate, figure, listed, percent, place, value_of
+from ....words import class_name, coordinate, figure, listed, percent, place
 from ...charts import bars, from_zero, pairs
 from ...frame import SHADES, Areas, Chart, Dots, Frame, Labels, Lines, Mark, Question, Role
+from ...questions import which_number
 from ...timeline import Phase
 from .truth import LEAST_ERROR, Truth, contours, crowd_faded, usual_query
 from .weighing import Weighing
@@ -138,8 +139,9 @@ class Rule:
         )
 
     def error_here(self) -> Frame:
-        weighing, error = self.weighing, figure(self.weighing.error)
-        choices = sorted({"0", error, figure(1 - weighing.error), "0.5"}, key=value_of)
+        weighing, text = self.weighing, "What is the chance that the rule is wrong here?"
+        question = which_number(text, figure(weighing.error), "0", figure(1 - weighing.error), "0.5")
+        on_paper = "What is the chance that Bayes' rule is wrong at the query?" if self.products().question else None
         others = tuple(at for at in range(len(self.names)) if at != weighing.winner)
         return Frame(
             f"Even the best answer can be wrong. The chance of that is {weighing.erring()}. "
@@ -148,14 +150,7 @@ class Rule:
             backdrop=self.truth.shaded,
             panels=(self._posterior_chart(with_error=True), weighing.table(True, others)),
             query=self.at,
-            question=Question(
-                "What is the chance that the rule is wrong here?",
-                (*choices,),
-                choices.index(error),
-                on_paper="What is the chance that Bayes' rule is wrong at the query?"
-                if self.products().question
-                else None,
-            ),
+            question=question and replace(question, on_paper=on_paper),
         )
 
     def mean_error(self) -> Frame:

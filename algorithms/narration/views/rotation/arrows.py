@@ -12,10 +12,11 @@ from ....parameters import Configurable
 from ....trees.rotation import reduction
 from ....words import figure, place
 from ...frame import Areas, Chart, Frame, Handles, Lines, Mark, Role, Table
+from ...notation import bracketed
 from ...questions import which_number
 from ...timeline import Phase
 from .drawing import Bracketed, angle_of, arc, arrow, axes, equation, exact, label, towards
-from .givens import CODE, bracketed, what_it_becomes, working
+from .givens import CODE, what_it_becomes, working
 
 RADIUS, TEXT_LEFT = 12.0, 17.2
 EXTENT = (-14.0, 34.6, -14.0, 14.5)

@@ -5,6 +5,7 @@ from math import hypot
 from ....arrays import Array
 from ....words import ALL_DIGITS, USUAL_DIGITS, figure, place, value_of
 from ...frame import Question
+from ...notation import bracketed
 
 CODE = (
     "take two vectors X and Y",
@@ -13,10 +14,6 @@ CODE = (
     "M = transpose(My) · Mx",
     "compare many M with uniform ones",
 )
-
-
-def bracketed(text: str) -> str:
-    return f"({text})" if text.startswith("−") else text
 
 
 def what_it_becomes(text: str, pair: Array) -> Question | None:
