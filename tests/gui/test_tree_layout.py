@@ -12,7 +12,7 @@ from algorithms.pipeline import as_pipeline
 from algorithms.story import Story
 from algorithms.work import drain
 from gui.document.sources import sample_data
-from gui.figures.diagrams.gallery import map_boxes
+from gui.figures.diagrams.gallery import map_boxes, surrounds
 from gui.figures.diagrams.shapes import Branch, Marker, Medium, Tile, Words
 from gui.figures.diagrams.tree import TreeLayout
 from gui.figures.theme import LIGHT, SHAPES
@@ -122,3 +122,23 @@ def test_a_gallery_s_maps_fill_their_room_without_meeting():
     assert len(boxes) == 12 and (boxes[:, :2] >= 0).all() and (boxes[:, :2] + boxes[:, 2:] <= (30, 20)).all()
     assert all((abs(one[:2] - other[:2]) > one[2:]).any() for one, other in combinations(boxes, 2))
     assert 12 * boxes[0, 2] * boxes[0, 3] > 0.5 * 30 * 20
+
+
+def test_each_count_follows_its_own_class_s_marker_the_right_way_up():
+    medium = Medium(LIGHT, (0, 1, 4), width_of)
+    drawing = TreeLayout(last_portrait("iris-all", "axis-tree:max_depth=2"), medium).fitted(ROOMY)
+    markers = [each for each in drawing.shapes if isinstance(each, Marker) and drawing.boxes[3].holds(each.x, each.y)]
+    counts = [drawing.shapes[[*map(id, drawing.shapes)].index(id(each)) + 1].text for each in markers]
+    assert (counts, [each.fill for each in markers]) == (["49", "5"], [LIGHT.classes[1], LIGHT.classes[4]])
+    upwards, downwards = (np.sign(each.corners[:, 1] - each.y).tolist() for each in markers)
+    assert (sorted(upwards), sorted(downwards)) == ([-1, 1, 1], [-1, -1, 1])
+
+
+def test_a_gallery_lights_the_tree_of_the_step():
+    timeline = timeline_of("iris-all", "axis-tree:trees=3,bootstrap=on")
+    gallery = next(
+        frame.portrait for frame in map(timeline.frame, range(timeline.last)) if frame.caption.startswith("Tree 2 of")
+    )
+    shapes, lit = list(surrounds(gallery, boxes := map_boxes(gallery, (30, 20)), MEDIUM)), LIGHT.roles[Role.ACTIVE]
+    assert [each.rect for each in shapes if isinstance(each, Tile) and each.edge == lit] == [boxes[1]]
+    assert [each.text for each in shapes if isinstance(each, Words) and each.colour == lit] == ["Tree 2"]

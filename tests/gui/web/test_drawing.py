@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from algorithms.geometry import Scale
-from algorithms.narration.frame import Chart, Frame, Lines, Role
+from algorithms.narration.frame import Areas, Chart, Dots, Frame, Labels, Lines, Role, Table
 from algorithms.narration.timeline import Phase, Timeline
 from algorithms.work import drain
 from gui.document.model import Document
@@ -77,3 +77,36 @@ def test_a_rotated_frame_has_its_own_numbers(drawn):
     (middle,) = picture.iterfind(f".//polygon[@fill='{LIGHT.classes[2]}']")
     assert [*across] == ["−1", "0", "1"] and up == ["0", "1", "2"]
     assert middle.get("transform").startswith(f"translate({across['0']:.1f} ")
+
+
+def test_the_numbers_on_both_axes_are_level_with_the_points(drawn):
+    picture = drawn()
+    across, up = (
+        {
+            each.text: float(each.get(axis))
+            for each in picture.iterfind(f".//g[@class='axes']/text[@text-anchor='{side}']")
+        }
+        for axis, side in (("x", "middle"), ("y", "end"))
+    )
+    for at in (1, 4):
+        (point,) = picture.iterfind(f".//polygon[@fill='{LIGHT.classes[at]}']")
+        place = [float(each) for each in point.get("transform")[len("translate(") : -1].split()]
+        assert place == pytest.approx([across[str(at)], up[str(at)]], abs=5)
+    assert across["1"] < across["4"] and up["1"] > up["4"]
+
+
+def test_a_table_lights_the_right_row(drawn):
+    picture = drawn(panel=Table("T", ("h",), (("a",), ("b",), ("c",)), lit=(1,)))
+    assert [row[0].text for row in picture.iterfind(".//tr[@aria-current='true']")] == ["b"]
+
+
+@pytest.mark.parametrize(("align", "anchor"), [("left", "start"), ("center", "middle"), ("right", "end")])
+def test_a_label_lies_on_its_side_of_its_place(drawn, align, anchor):
+    (label,) = drawn(Labels(np.ones((1, 2)), texts=("word",), align=align)).iterfind(".//text[.='word']")
+    assert label.get("text-anchor") == anchor
+
+
+def test_areas_go_under_the_points_and_symbols_over_them(drawn):
+    picture = drawn(Dots(np.ones((1, 2)), Role.WRONG), Areas(np.array([(0.0, 0), (4, 0), (0, 4)]), Role.BEST))
+    fills = [each.get("fill") for each in picture.iter()]
+    assert fills.index(LIGHT.roles[Role.BEST]) < fills.index(LIGHT.classes[1]) < fills.index(LIGHT.roles[Role.WRONG])
