@@ -23,6 +23,8 @@ class Estimate(Predictor):
         super().__init__(training)
         self.title = title
         self.estimator: Any = None
+        self.is_linear = False
+        """Whether it answers with the largest of the scores that its `coef_` and `intercept_` give."""
         self.scale = Scale.standardising(training.data.points) if training.units.is_standardised else None
 
     def inputs(self, points: Array) -> Array:

@@ -85,6 +85,7 @@ class Reference(Classifier):
         points, labels = fitted.inputs(training.given), training.labels
         weights = points.shape[1] * len(training.classes)
         fitted.estimator = estimator = yield from aside(lambda: self.estimator(len(training), weights))
+        fitted.is_linear = self.model == "logistic"
         if self.model == "random-forest":
             # A few trees at a time, so that a cancelled forest soon stops. They are the same trees.
             step = max(TREE_POINTS_AT_ONCE // len(training), 1)

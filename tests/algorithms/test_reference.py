@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -18,11 +20,15 @@ from sklearn.svm import SVC
 
 import algorithms
 from algorithms import InputError
+from algorithms.data.slice import Slice
+from algorithms.geometry import Grid
+from algorithms.maps.painting import ClassMap
 from algorithms.reference import listed
 from algorithms.story import Story
 from algorithms.words import percent
+from algorithms.work import drain
 from tests.algorithms.test_contract import AWKWARD, draw_all
-from tests.oracles import cloud, pixel_centres
+from tests.oracles import cloud, clouds, pixel_centres
 
 POINTS, LABELS = cloud(0, 90, 3, features=3)
 LABELS = np.array(algorithms.fit(POINTS, LABELS).data.labels)
@@ -61,6 +67,22 @@ def test_awkward_data_gets_an_answer_or_a_clear_refusal(name, data):
     assert np.array_equal(model.decision_map(extent, (9, 7)).ravel(), model.codes(pixel_centres(extent, (9, 7))))
     assert not len(points) or model.shares([(0, 0), (1e99, 0)]).sum(axis=1) == pytest.approx(1)
     draw_all(model, (0, 0))
+
+
+@given(clouds(most=80, least=8, features=(1, 2, 5)), st.sampled_from([0, 1e6]), st.sampled_from([1e-9, 1, 1e9, 1e40]))
+def test_the_map_of_logistic_regression_is_exact(data, offset, zoom):
+    model = algorithms.fit(data[0] + offset, data[1], "reference", standardise=True)
+    plane, grid = Slice.along(model.data), Grid.over(tuple(offset + zoom * np.array([-4, 4, -3, 3])), (67, 41))
+    expected = model.codes(plane.lift(grid.points_at(np.arange(67 * 41))))
+    assert np.array_equal(drain(ClassMap(model.predictor, plane).paint(grid)).ravel(), expected)
+
+
+def test_logistic_regression_is_asked_only_near_its_boundary(monkeypatch):
+    model, asked = algorithms.fit(*cloud(0, 200), "reference"), []
+    codes = model.predictor.codes
+    monkeypatch.setattr(model.predictor, "codes", lambda queries: asked.append(len(queries)) or codes(queries))
+    model.decision_map((-4, 4, -4, 4), (400, 400))
+    assert 0 < sum(asked) < 0.1 * 400**2
 
 
 def test_a_fit_that_stops_early_gives_a_note_and_no_warning(monkeypatch):
