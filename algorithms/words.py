@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import repeat
 from math import ceil, isinf, log10
 
@@ -14,6 +15,11 @@ def _significant(text: str) -> int:
 
 def figure(value: float, digits: int = USUAL_DIGITS) -> str:
     """To so many significant digits, but a short decimal whole. Everyday sizes get no exponent."""
+    return _figure(float(value), digits)
+
+
+@lru_cache(maxsize=4096)
+def _figure(value: float, digits: int) -> str:
     if isinf(value):
         return "∞" if value > 0 else "−∞"
     if USUAL_DIGITS <= digits < 13 and (own := _significant(f"{value:.13g}")) <= 6:

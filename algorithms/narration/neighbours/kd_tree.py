@@ -96,8 +96,9 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
 
         def name(node: int) -> str:
             point = nodes.point[node]
-            coordinates = place(training.given[point])
-            return coordinates if len(coordinates) <= 12 and len(training) <= 15 else str(training.rows[point])
+            if len(training) <= 15 and len(coordinates := place(training.given[point])) <= 12:
+                return coordinates
+            return str(training.rows[point])
 
         return TreeView("kd-tree", children, nodes.parent, role, LEGEND, describe, child_at, name)
 

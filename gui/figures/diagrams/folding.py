@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, zip_longest
+from functools import cache
+from itertools import accumulate
+from operator import sub
 from typing import NamedTuple
 
 from algorithms.narration.frame import Diagram
@@ -33,21 +35,24 @@ class Outline(NamedTuple):
         return max(self.rights) - min(self.lefts)
 
 
+def _alone(card: Card) -> Outline:
+    return Outline([-card.width / 2], [card.width / 2], [card.height])
+
+
 def _joined(card: Card, below: Mapping[int, Outline], gap: float) -> Outline:
     """Each subtree goes as close to the one before as their outlines allow, and the parent midway."""
     lefts, rights, heights, middles = list[float](), list[float](), list[float](), list[float]()
     for each in below.values():
-        shift = max((right + gap - left for right, left in zip(rights, each.lefts, strict=False)), default=0)
-        middles.append(shift)
+        middles.append(shift := max(map(sub, rights, each.lefts), default=-gap) + gap)
         lefts += [left + shift for left in each.lefts[len(lefts) :]]
         rights[: len(each.rights)] = [right + shift for right in each.rights]
-        heights = list(map(max, zip_longest(heights, each.heights, fillvalue=0.0)))
+        heights = [*map(max, heights, each.heights), *heights[len(each.heights) :], *each.heights[len(heights) :]]
     centre = middles[-1] / 2 if middles else 0
     return Outline(
-        [-card.width / 2, *(left - centre for left in lefts)],
-        [card.width / 2, *(right - centre for right in rights)],
+        [-card.width / 2] + [left - centre for left in lefts],
+        [card.width / 2] + [right - centre for right in rights],
         [card.height, *heights],
-        tuple((child, middle - centre) for child, middle in zip(below, middles, strict=True)),
+        tuple(zip(below, [middle - centre for middle in middles], strict=True)),
     )
 
 
@@ -86,14 +91,13 @@ class Unfolding:
     is_whole: bool = False
 
     def __post_init__(self) -> None:
+        diagram, card = self.diagram, self.card
+        self._children = cache(lambda node: [*map(int, diagram.children(node))])
+        self._closed = cache(lambda node: _alone(card(node, False)))
         self.outlines = {self.top: self._outline(self.top, {})}
 
-    def _closed(self, node: int) -> Outline:
-        card = self.card(node, False)
-        return Outline([-card.width / 2], [card.width / 2], [card.height])
-
     def _outline(self, node: int, known: Mapping[int, Outline]) -> Outline:
-        below = {child: known.get(child) or self._closed(child) for child in map(int, self.diagram.children(node))}
+        below = {child: known.get(child) or self._closed(child) for child in self._children(node)}
         if self.is_staggered and below and not any(each.children for each in below.values()):
             return _staggered(self.card(node, True), below)
         return _joined(self.card(node, True), below, self.gaps[0])
@@ -136,7 +140,7 @@ class Unfolding:
         waiting = deque([*map(int, diagram.notable), *beside])
         while waiting:
             node = waiting.popleft()
-            if node in seen or diagram.parent[node] not in self.outlines or not diagram.children(node):
+            if node in seen or diagram.parent[node] not in self.outlines or not self._children(node):
                 continue
             seen.add(node)
             is_wanted = len(self.outlines) < MOST_OPENED if allowed is None else node in allowed
