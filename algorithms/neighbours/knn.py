@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
+from ..compiled import compiled_step
 from ..parameters import choice, number, seed_field, whole
 from ..stage import Answers, Classifier, Predictor, Training
 from ..words import counted
 from ..work import Note, Work, in_parts
-from .best import Best
+from .best import Best, of_query, offer
 from .index import NeighbourIndex
-from .metrics import EUCLIDEAN, METRICS
+from .metrics import EUCLIDEAN, METRICS, key_between
 from .vote import TIE_RULES, WEIGHTS, Rule, classify_all
 
 MAX_K = 1000
@@ -80,6 +81,14 @@ class Knn(NeighbourClassifier):
         return NeighbourVote(training, self)
 
 
+@compiled_step
+def brute_force(points: Array, queries: Array, metric: float, found: Best) -> None:
+    """Measures the distance to every point, and keeps the k nearest in order."""
+    for at in range(len(queries)):
+        for row in range(len(points)):
+            offer(of_query(found, at), row, key_between(points, row, queries[at], metric))
+
+
 class Poll(NamedTuple):
     """What happened for each of some queries."""
 
@@ -109,7 +118,12 @@ class NeighbourVote(Predictor):
 
     def search(self, measured: Array) -> tuple[Best, Array]:
         """Each query's k nearest, and how many distances the method takes to find them."""
-        return self.index.nearest(measured, self.k), np.full(len(measured), len(self.training))
+        points, computed = self.training.points, np.full(len(measured), len(self.training))
+        if len(measured) > 1:  # an index finds the same neighbours sooner
+            return self.index.nearest(measured, self.k), computed
+        found = Best.empty(len(measured), self.k)
+        brute_force(points, measured, self.rule.metric, found)
+        return found, computed
 
     def vote(self, neighbours: Best, queries: Array) -> tuple[Array, Array]:
         """The votes, shaped [query, class], and the codes."""

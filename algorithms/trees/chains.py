@@ -97,7 +97,9 @@ def anneal(
                 left[label], right[label] = on_left, bounds[label + 1] - bounds[label] - on_left
             energy = split_energy(rules, left, right)
 
-            accepted = energy <= current + cooling[move - 1] * unsplit * dice[die, ALLOWANCE] + EQUAL
+            # Metropolis: always downhill, and uphill by as much as the draw allows at this temperature.
+            temperature = cooling[max(move - 1, 0)] * unsplit
+            accepted = energy <= current + temperature * dice[die, ALLOWANCE] + EQUAL
             if len(run.log):
                 run.log[move, ENERGY], run.log[move, ACCEPTED], run.log[move, DIE] = energy, accepted, die
                 _nudged(line, coefficient, nudge, run.log[move][LINE:])

@@ -185,7 +185,7 @@ class EditingNarrator(ReducerNarrator[Edited]):
         )
         if now.facts.spared is not None:
             caption = (
-                f"Pass {now.number} would leave only {counted(left, 'point')} for k = {self.record.k}, "
+                f"Pass {now.number} would leave {self.record.editor.too_few(left)}, "
                 "so editing stops and deletes nothing."
             )
         line = 3 if now.facts.spared is None else 4

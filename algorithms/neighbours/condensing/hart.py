@@ -67,11 +67,17 @@ class Hart(Reducer):
 @compiled_step
 def scan(points: Array, labels: Array, first: int, after: int, store: Store, nearest: Best, stack: Best) -> None:
     for point in range(first, after):
-        if store.misled_by[point] < 0:
+        is_stored = store.misled_by[point] >= 0
+        if not is_stored:
             find_nearest(store.boxes, points[point], EUCLIDEAN, STORED, -1, nearest, stack)
             if labels[nearest.rows[0]] != labels[point]:
-                store.misled_by[point], store.keys[point] = nearest.rows[0], nearest.keys[0]
-                regroup(store.boxes, store.places[point], STORED, stack.rows)
+                _add_to(store, point, nearest, stack)
+
+
+@compiled_step
+def _add_to(store: Store, point: int, nearest: Best, stack: Best) -> None:
+    store.misled_by[point], store.keys[point] = nearest.rows[0], nearest.keys[0]
+    regroup(store.boxes, store.places[point], STORED, stack.rows)
 
 
 def _outranked_copies(points: Array, labels: Array) -> int:

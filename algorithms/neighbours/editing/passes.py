@@ -25,6 +25,11 @@ def voters_field(default: int) -> Any:
 class Editor(Reducer):
     family = "Editing"
 
+    def too_few(self, left: int) -> str:
+        """Words for so many points, which are not enough to go on with."""
+        k = getattr(self, "k", None)
+        return counted(left, "point") + (f", no more than k = {k}" if k else "")
+
 
 class Pass(NamedTuple):
     tested: int
@@ -137,10 +142,7 @@ class Editing:
         tested, left = len(self.alive) - len(going) + len(marked), len(self.alive) - len(going)
         if len(going) and left <= self.k:
             self._passes.append(Pass(tested, self._shuffle, "", marked))
-            yield Note(
-                f"pass {number} would leave {counted(left, 'point')}, no more than k = {self.k}, "
-                "so editing stops before it."
-            )
+            yield Note(f"pass {number} would leave {self.editor.too_few(left)}, so editing stops before it.")
             return False
         gone_in[going] = number
         self.alive = self.alive[gone_in[self.alive] == NEVER]
