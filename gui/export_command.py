@@ -31,8 +31,8 @@ FORMATS = (*FIGURE_FORMATS, "csv", "boundarylab")
 
 def _outcome(document: Document) -> Outcome:
     outcome = drain(work_out(document))
-    if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
-        raise InputError(refusal)
+    if outcome.refusal:
+        raise InputError(outcome.refusal)
     return outcome
 
 

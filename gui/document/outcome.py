@@ -47,6 +47,11 @@ class Outcome:
     def run(self) -> Run:
         return self.runs[self.active]
 
+    @property
+    def refusal(self) -> str:
+        """The first run's that has one."""
+        return next((run.refusal for run in self.runs if run.refusal), "")
+
     def frames(self, frame: Frame) -> list[Frame]:
         """One for each run: this frame for the active run, and the finished result for the others."""
         frames = [frame if run is self.run else run.timeline.frame(run.timeline.last) for run in self.runs]

@@ -34,9 +34,8 @@ class Export:
     """A scene's, for its slides."""
 
     def sheet(self, suffix: str) -> Work[Sheet]:
-        for run in self.outcome.runs:
-            if run.refusal:
-                raise InputError(run.refusal)
+        if self.outcome.refusal:
+            raise InputError(self.outcome.refusal)
         if not 0 < len(self.steps) <= MOST_STEPS:
             raise InputError(
                 f"that is {len(self.steps):,} steps; export from 1 to {MOST_STEPS:,}, or only the key ones"

@@ -57,8 +57,8 @@ class Page:
         return Chapter(scene, timeline, wanted, start, recorded, outcome.run.notes)
 
     def add_timeline(self, outcome: Outcome, viewpoint: Viewpoint, steps: Sequence[int] | None) -> Work[None]:
-        if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
-            raise InputError(refusal)
+        if outcome.refusal:
+            raise InputError(outcome.refusal)
         steps = steps or range(outcome.run.timeline.last + 1)
         start = viewpoint.step if viewpoint.step is not None and viewpoint.step in steps else steps[0]
         scene = scene_of(outcome.document, viewpoint=viewpoint)
@@ -67,8 +67,8 @@ class Page:
     def add_scenes(self, scenes: Sequence[LessonScene], earlier: Outcome | None) -> Work[None]:
         for done, scene in enumerate(scenes):
             earlier = outcome = yield from quietly(work_out(scene.document, earlier), Progress(done / len(scenes)))
-            if refusal := next((run.refusal for run in outcome.runs if run.refusal), ""):
-                raise InputError(f"scene {done + 1}: {refusal}")
+            if outcome.refusal:
+                raise InputError(f"scene {done + 1}: {outcome.refusal}")
             work = self.record(scene, outcome, *_steps_of(scene, outcome.run.timeline))
             self.chapters.append((yield from share_of(work, done, len(scenes))))
 
