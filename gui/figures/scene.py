@@ -197,6 +197,7 @@ class Scene:
             full[: len(mask)] = mask
         return full
 
+    @cached_property
     def presences(self) -> Array:
         """Each point's `Presence.value`."""
         return 1 + self._mask(self.frame.alive) * (1 + self._mask(self.frame.focus).view(np.int8))
@@ -209,7 +210,7 @@ class Scene:
 
     def groups(self) -> Iterator[tuple[Presence, int, float, Array]]:
         """Points by presence, style and opacity, with those far from the slice first."""
-        labels, presences, depths = self.document.data.labels, self.presences(), self.depths()
+        labels, presences, depths = self.document.data.labels, self.presences, self.depths()
         # A far point must not look like one that the step has set aside, nor vanish on a strong shade.
         power = 0.4 if self.shares or (presences == Presence.FADED.value).any() else 1
         for presence in Presence:
@@ -238,7 +239,7 @@ class Scene:
         """Everything but the classes. `rejections` are those of "tie" and "far" that are in the picture."""
         backdrop = self.backdrop
         present = {key: getattr(backdrop, key) is not None for key in ("former", "truth", "rival")}
-        presences = self.presences()
+        presences = self.presences
         present |= {key: (presences == presence.value).any() for key, presence in PRESENCES.items()}
         present["faded"] &= (presences == Presence.SOLID.value).any()
         present["query"] = self.query is not None

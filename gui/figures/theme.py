@@ -1,7 +1,7 @@
 """Colours, shapes and line weights, for the screen and for print."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -73,6 +73,7 @@ DEPTH_OPACITIES = (1.0, 0.8, 0.6, 0.44, 0.3)
 """From on the slice to far from it."""
 
 
+@lru_cache(maxsize=4096)
 def mixed(colour: str, other: str, share: float) -> str:
     """`share` of the first colour, and the rest of the other."""
     first, second = (np.array(list(bytes.fromhex(each[1:])), float) for each in (colour, other))

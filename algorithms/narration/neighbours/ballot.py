@@ -1,7 +1,7 @@
 """One query's neighbours and their vote, as kNN and every search tell it."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -42,13 +42,14 @@ class Ballot:
         neighbours, computed, _, codes = model.poll(query[None])
         self.found, self.computed, self.code = Best(*(each[0] for each in neighbours)), int(computed[0]), int(codes[0])
         self.k, self.distances = model.k, distances_of(sketch, self.found.keys, model.rule.metric)
+        self.votes, self.marks = cache(self._votes), cache(self._marks)
 
     @cached_property
     def ranking(self) -> Best:
         """The truly nearest points: as many as vote, and some runners-up."""
         return Best(*(each[0] for each in self.model.index.nearest(self.measured, self.k + RUNNERS_UP)))
 
-    def votes(self, voters: int) -> Array:
+    def _votes(self, voters: int) -> Array:
         """Of the first few, in votes or in units of 1/d or 1/d²."""
         first = Best(*(each[None, :voters].copy() for each in self.found))
         votes, nearest = self.model.vote(first, self.query[None])[0][0], self.distances[0]
@@ -99,7 +100,7 @@ class Ballot:
         """With the runners-up, since one near point is easy to see without an inset."""
         return close_up(self.ball(distance_of(self.ranking.keys[-1], self.model.rule.metric)))
 
-    def marks(self, voters: int) -> tuple[Mark, ...]:
+    def _marks(self, voters: int) -> tuple[Mark, ...]:
         """Among many features the ball covers most of the plane, so only its outline is drawn."""
         ends = self.sketch.at(self.found.rows[:voters])
         ball = self.ball(distance_of(self.found.keys[voters - 1], self.model.rule.metric))

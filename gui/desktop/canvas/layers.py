@@ -104,7 +104,7 @@ class Layers:
         """The points are drawn again only when they change, not at every step."""
         document, lens, ratio, theme = scene.document, brush.lens, brush.ratio, self.look.theme
         places = document.data, document.plane.projection, scene.frame.turn
-        presences = scene.presences().tobytes() + scene.depths().tobytes()
+        presences = scene.presences.tobytes() + scene.depths().tobytes()
         if self._points[0] != (key := (places, document.styles, lens, theme, brush.radius, ratio, presences)):
             pixmap = QPixmap((lens.box.size() * ratio).toSize())
             pixmap.setDevicePixelRatio(ratio)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from pyqtgraph import functions
@@ -35,7 +36,7 @@ class Lens:
     def size(self) -> Array:
         return np.array([self.box.width(), self.box.height()])
 
-    @property
+    @cached_property
     def pixel(self) -> Array:
         """The size of one pixel in the data's units."""
         left, right, bottom, top = self.extent
