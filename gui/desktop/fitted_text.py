@@ -1,10 +1,16 @@
 """A line or two of plain text that shrinks to fit."""
 
+import re
+
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from .look import Look
+
+SHARES = 1, 0.92, 0.84, 0.76
+SHARES_FOR_A_HALL = *SHARES, 0.68
+NUMBER_GAP = re.compile(r"(?<=[\d%=]) | (?==)")
 
 
 class FittedText(QWidget):
@@ -14,7 +20,9 @@ class FittedText(QWidget):
         super().__init__()
         self.look, self.text_size, self.lines, self.is_bold, self.is_muted = look, size, lines, bold, muted
         self.text = ""
-        self.alignment = Qt.AlignmentFlag.AlignLeft
+        self.is_floating = False
+        """Then it hides what is behind its words."""
+        self.alignment, self.vertical = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignVCenter
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._resize()
         look.changed.connect(self._resize)
@@ -35,16 +43,19 @@ class FittedText(QWidget):
 
     def paintEvent(self, _: object) -> None:
         box = self.rect().adjusted(8, 0, -8, 0)
-        flags = int(Qt.TextFlag.TextWordWrap if self.lines > 1 else 0) | self.alignment | Qt.AlignmentFlag.AlignVCenter
+        flags = int(Qt.TextFlag.TextWordWrap if self.lines > 1 else 0) | self.alignment | self.vertical
 
-        def fits(font: QFont) -> bool:
-            needed = QFontMetrics(font).boundingRect(QRect(0, 0, box.width(), 0), flags, self.text)
-            return needed.height() <= box.height() and needed.width() <= box.width()
-
-        fonts = [self.look.font(self.text_size * share, self.is_bold) for share in (1, 0.92, 0.84, 0.76)]
-        font = next(filter(fits, fonts), fonts[-1])
-        text = QFontMetrics(font).elidedText(self.text, Qt.TextElideMode.ElideRight, box.width() * (2 * self.lines - 1))
+        # In a narrow column, a number stays on the same line as its word.
+        text = NUMBER_GAP.sub("\N{NO-BREAK SPACE}", self.text) if self.lines > 2 else self.text
+        for share in SHARES_FOR_A_HALL if self.look.is_presenting else SHARES:
+            metrics = QFontMetrics(font := self.look.font(self.text_size * share, self.is_bold))
+            needed = metrics.boundingRect(QRect(0, 0, box.width(), 0), flags, text)
+            if needed.height() <= box.height() and needed.width() <= box.width():
+                break
+        text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() * (2 * self.lines - 1))
         with QPainter(self) as painter:
             painter.setFont(font)
+            if self.is_floating and text:
+                painter.fillRect(painter.boundingRect(box, flags, text), QColor(self.look.theme.paper))
             painter.setPen(QColor(self.look.theme.muted if self.is_muted else self.look.theme.ink))
             painter.drawText(box, flags, text)

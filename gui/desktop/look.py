@@ -98,13 +98,13 @@ class Look(QObject):
             QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px; color: {theme.ink}; }}
             QToolButton:hover {{ background: {theme.rule}; }}
             QToolButton:checked, QToolButton#play {{ background: {self.lit}; border-color: {theme.accent}; }}
-            QToolButton:focus {{ border: 1px dashed {theme.ink}; }}
             QToolButton::menu-indicator {{ image: none; }}
+            QMenu {{ background: {theme.paper}; border: 1px solid {theme.hatch}; }}
+            QMenu::item:selected {{ background: {self.lit}; color: {theme.ink}; }}
             QSplitter::handle {{ background: {theme.rule}; }}
             QTabWidget::pane {{ border: none; border-top: 1px solid {theme.rule}; }}
             QTabBar::tab {{ padding: 6px 14px; border-bottom: 2px solid transparent; color: {theme.muted}; }}
             QTabBar::tab:selected {{ border-bottom-color: {theme.accent}; color: {theme.ink}; }}
-            QTabBar::tab:selected:focus {{ background: {self.lit}; }}
             QLabel#heading {{ font-weight: bold; }}
             QLabel#muted {{ color: {theme.muted}; font-size: {TEXT_PIXELS - 1}px; }}
             QLabel#problem {{ color: {problem}; }}
@@ -121,7 +121,6 @@ class Look(QObject):
             QTabBar#scenes::tab {{ padding: 2px 9px; margin-right: 3px; border: 1px solid {theme.rule};
                 border-radius: 5px; }}
             QTabBar#scenes::tab:selected {{ background: {self.lit}; border-color: {theme.accent}; }}
-            QTabBar#scenes::tab:selected:focus {{ border: 1px dashed {theme.ink}; }}
             QTabBar#scenes QToolButton {{ background: {theme.surface}; padding: 0; }}
             QListWidget#classes {{ background: transparent; border: none; }}
             QListWidget#classes::item {{ border: 1px solid transparent; border-radius: 5px; padding: 1px 3px; }}
@@ -129,7 +128,6 @@ class Look(QObject):
                 color: {theme.ink}; }}
             QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {theme.hatch};
                 border-radius: 2px; background: {theme.paper}; }}
-            QCheckBox::indicator:unchecked:focus {{ border-color: {theme.accent}; background: {self.lit}; }}
             QTableView {{ selection-background-color: {self.lit}; selection-color: {theme.ink}; }}
             QHeaderView::section {{ background: {theme.surface}; color: {theme.muted}; border: none;
                 padding: 2px 4px; }}

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImageReader, QNativeGestureEvent, QPointingDevice
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from gui.desktop.window import help
 from tests.gui.conftest import LEFT
@@ -46,8 +46,15 @@ def test_a_pinch_zooms_about_the_fingers(user):
 
 
 def test_the_list_of_keys_names_them_as_the_system_does(user, monkeypatch):
-    shown, native = [], help.native
+    native = help.native
     monkeypatch.setattr(help, "native", lambda keys: native(keys).replace("Ctrl+", "⌘"))
-    monkeypatch.setattr(QMessageBox, "about", lambda _, __, text: shown.append(text))
     user.do("keys")
-    assert "Ctrl" not in shown[0] and all(keys in shown[0] for keys in ("⌘E", "⌘1–5", "⌘arrows"))
+    shown = "".join(each.text() for each in user.window.findChild(help.KeysDialog).columns)
+    assert "Ctrl" not in shown and all(keys in shown for keys in ("⌘E", "⌘1–5", "⌘arrows", "F6"))
+
+
+@pytest.mark.parametrize("name", ["keys", "teaching-keys"])
+def test_a_list_of_keys_fits_a_small_screen(user, name):
+    user.do(name)
+    size = user.window.findChild(help.KeysDialog).sizeHint()
+    assert size.width() < 1200 and size.height() < 600

@@ -161,3 +161,42 @@ def test_the_pseudocode_is_not_cut_off(user):
     code = user.workspace.side.code
     code.resize(300, code.height())
     assert 250 < max(map(QFontMetricsF(code.fitted_font()).horizontalAdvance, code.code)) < 290
+
+
+@pytest.fixture
+def hall(user, monkeypatch):
+    """Presents at 1280 × 720, since the offscreen display is narrower."""
+    monkeypatch.setattr(user.window, "setWindowState", lambda _: None)
+    return user
+
+
+def test_the_hall_can_read_the_pseudocode_the_table_and_the_results(hall):
+    hall.do("present")
+    side, results = hall.workspace.side, hall.window.presenter.lectern.results.rates
+    assert side.code.fitted_font().pixelSize() >= 15
+    for sheet in (side.panels.views[0].sheet, results):
+        size, widths, _ = sheet._fit
+        font, columns = hall.window.look.font(size), zip(sheet.table.header, *sheet.table.rows, strict=True)
+        texts = [max(map(QFontMetricsF(font).horizontalAdvance, column)) for column in columns]
+        assert font.pixelSize() >= 15 and min(width - text for width, text in zip(widths, texts, strict=True)) > 9
+    assert "Reject" not in results.table.header
+    hall.use("knn:k=2")
+    assert "Reject" in results.table.header
+
+
+def test_the_mouse_alone_goes_on_and_back_and_leaves(teacher):
+    teacher.key(Key.Key_F5)
+    lectern = teacher.window.presenter.lectern
+    for button in (lectern.forward, lectern.forward, lectern.back):
+        teacher.stroke(button, button.rect().center())
+    assert teacher.player.step == 1
+    teacher.stroke(lectern.leave, lectern.leave.rect().center())
+    assert not teacher.window.look.is_presenting
+
+
+def test_the_window_comes_back_as_it_was(hall):
+    hall.do("add-scene")
+    before = hall.window.size(), hall.window.showing.sizes()
+    hall.do("present")
+    hall.do("escape")
+    assert (hall.window.size(), hall.window.showing.sizes()) == before

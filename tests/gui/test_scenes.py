@@ -2,8 +2,19 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QMenu,
+    QMessageBox,
+    QScrollBar,
+    QWidget,
+)
 
+import resources
 from algorithms.work import drain
 from gui.desktop import session
 from gui.desktop.canvas.picture import paint
@@ -176,3 +187,40 @@ def test_the_next_scene_s_regions_are_ready_and_exact(teacher):
     assert ready is not None and teacher.plane.is_finished
     teacher.settle()
     assert (drain(paint(teacher.plane.picture.request, None)).pixels == ready.pixels).all()
+
+
+@pytest.mark.parametrize("number", range(1, len(resources.lessons()) + 1))
+def test_lessons_open_and_their_controls_have_names(user, number):
+    user.do(f"lesson-{number}")
+    assert user.window.lesson.isVisible() and not user.workspace.notices.hint.isVisible()
+    assert user.document.lesson.title in user.window.commands[f"lesson-{number}"].text()
+    for tab in (1, 0):
+        user.window.tabs.setCurrentIndex(tab)
+        for control in user.window.findChildren(QWidget):
+            is_control = isinstance(control, QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox)
+            if is_control and control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus:
+                assert control.accessibleName() or isinstance(control, QScrollBar), control
+    user.do("present")
+    assert not user.window.left.isVisible() and user.window.look.scale > 1
+    user.key(Key.Key_Escape)
+    assert user.window.left.isVisible()
+
+
+@pytest.mark.parametrize("way", ["moons", "paste"])
+def test_a_scene_s_text_and_numbers_go_with_its_points(user, way):
+    user.do("lesson-1")
+    assert user.plane.is_numbered
+    QApplication.clipboard().setText("x,y,label\n" + "".join(f"{at % 9},{at % 7},{'ab'[at % 2]}\n" for at in range(99)))
+    user.do(way)
+    assert not user.plane.is_numbered and "other points" in user.window.lesson.text.toPlainText()
+    user.do("undo")
+    assert user.plane.is_numbered and "other points" not in user.window.lesson.text.toPlainText()
+
+
+def test_a_sample_s_settings_keep_the_lesson(user):
+    user.do("lesson-2")
+    user.window.scenes.go(2)
+    user.settle()
+    user.window.tabs.setCurrentIndex(1)
+    user.type_into("classes", "4", user.window.points.form)
+    assert len(user.document.styles) == 4 and "other points" not in user.window.lesson.text.toPlainText()

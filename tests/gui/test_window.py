@@ -8,17 +8,10 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractSlider,
-    QAbstractSpinBox,
     QApplication,
-    QComboBox,
-    QScrollBar,
-    QWidget,
 )
 
 import algorithms
-import resources
 from algorithms.arrays import evenly
 from algorithms.geometry import inside
 from algorithms.work import drain
@@ -288,23 +281,6 @@ def test_the_table_takes_exact_coordinates(user):
     assert len(user.document.data) == 30
 
 
-def test_comparing_pipelines(user):
-    user.do("compare")
-    for _ in range(2):
-        user.qtbot.mouseClick(user.window.method.more, LEFT)
-    user.qtbot.mouseClick(user.window.method.shade, LEFT, pos=QPoint(8, 8))
-    user.settle()
-    user.do("zoom-in")
-    user.click((0, 0.3))
-    planes = user.workspace.planes
-    assert len(planes) == 4 and len({plane.wanted for plane in planes}) == 1
-    assert all(
-        plane.is_finished and len(plane.picture.request.backdrop.classes.predictor.training) == 161 for plane in planes
-    )
-    assert [plane.picture.request.backdrop.rival is not None for plane in planes] == [True, True, True, False]
-    assert all("rejected" in pane.verdict.text for pane in user.workspace.panes)
-
-
 def test_slow_work_shows_progress_and_can_be_cancelled(user):
     slow = as_slow(user.document)
     user.session.edit("slow", lambda _: slow)
@@ -338,56 +314,6 @@ def test_an_unexpected_error_is_explained_and_the_work_stays(user, monkeypatch):
     monkeypatch.setattr(algorithms.Knn, "fit", lambda *_: 1 / 0)
     user.click((0, 0))
     assert "Your work is still here" in user.faults.pop() and len(user.document.data) == 161
-
-
-@pytest.mark.parametrize("number", range(1, len(resources.lessons()) + 1))
-def test_lessons_open_and_their_controls_have_names(user, number):
-    user.do(f"lesson-{number}")
-    assert user.window.lesson.isVisible() and not user.workspace.notices.hint.isVisible()
-    assert user.document.lesson.title in user.window.commands[f"lesson-{number}"].text()
-    for tab in (1, 0):
-        user.window.tabs.setCurrentIndex(tab)
-        for control in user.window.findChildren(QWidget):
-            is_control = isinstance(control, QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox)
-            if is_control and control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus:
-                assert control.accessibleName() or isinstance(control, QScrollBar), control
-    user.do("present")
-    assert not user.window.left.isVisible() and user.window.look.scale > 1
-    user.key(Key.Key_Escape)
-    assert user.window.left.isVisible()
-
-
-def test_compared_planes_stay_equal_and_keep_the_step(user):
-    user.do("compare")
-    for _ in range(2):
-        user.qtbot.mouseClick(user.window.method.more, LEFT)
-    user.settle()
-    user.player.go(3)
-    for action in ("steps", "present", "escape", "compare"):
-        user.do(action)
-    sizes = np.array([plane.size().toTuple() for plane in user.workspace.planes])
-    assert len(sizes) == 4 and np.ptp(sizes, axis=0).max() <= 1
-    assert user.player.step == 3
-
-
-@pytest.mark.parametrize("way", ["moons", "paste"])
-def test_a_scene_s_text_and_numbers_go_with_its_points(user, way):
-    user.do("lesson-1")
-    assert user.plane.is_numbered
-    QApplication.clipboard().setText("x,y,label\n" + "".join(f"{at % 9},{at % 7},{'ab'[at % 2]}\n" for at in range(99)))
-    user.do(way)
-    assert not user.plane.is_numbered and "other points" in user.window.lesson.text.toPlainText()
-    user.do("undo")
-    assert user.plane.is_numbered and "other points" not in user.window.lesson.text.toPlainText()
-
-
-def test_a_sample_s_settings_keep_the_lesson(user):
-    user.do("lesson-2")
-    user.window.scenes.go(2)
-    user.settle()
-    user.window.tabs.setCurrentIndex(1)
-    user.type_into("classes", "4", user.window.points.form)
-    assert len(user.document.styles) == 4 and "other points" not in user.window.lesson.text.toPlainText()
 
 
 def test_the_user_is_told_when_the_sample_is_let_go(user):

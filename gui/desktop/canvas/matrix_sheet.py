@@ -1,19 +1,21 @@
 """A confusion matrix on screen."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.narration.frame import Matrix, Role
 
 from ...figures.matrix import MatrixLayout, cell_colour
 from ..look import Look
+from ..panels.focus import PRESS_KEYS
 
 Cell = tuple[int, int]
+MOVES = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 
 
 class MatrixSheet(QWidget):
-    """Pointing at a cell lights it. A click keeps it lit when the pointer leaves."""
+    """The pointer or the arrow keys light a cell. A click or Enter keeps it lit when they leave."""
 
     pointed = Signal(object)
     """A row and a column, or None."""
@@ -24,6 +26,7 @@ class MatrixSheet(QWidget):
         self.matrix: Matrix | None = None
         self.lit: Cell | None = None
         self._pinned: Cell | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_matrix(self, matrix: Matrix) -> None:
@@ -55,13 +58,32 @@ class MatrixSheet(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._light(self._cell_at(event) or self._pinned)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        cell = self._cell_at(event)
+    def _pin(self, cell: Cell | None) -> None:
         self._pinned = None if cell == self._pinned else cell
         self._light(cell)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pin(self._cell_at(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        cells = self.cells()
+        if move := MOVES.get(Qt.Key(event.key())):
+            beside = (self.lit[0] + move[0], self.lit[1] + move[1]) if self.lit else min(cells, default=None)
+            self._light(beside if beside in cells else self.lit)
+        elif event.key() in PRESS_KEYS:
+            self._pin(self.lit)
+        else:
+            event.ignore()
+
     def leaveEvent(self, _: object) -> None:
         self._light(self._pinned)
+
+    def focusInEvent(self, _: object) -> None:
+        self.lit = self._pinned
+        self.pointed.emit(self.lit)
+        self.update()
+
+    focusOutEvent = focusInEvent
 
     def paintEvent(self, _: object) -> None:
         if (matrix := self.matrix) is None:

@@ -2,84 +2,34 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from algorithms.arrays import Array
-from algorithms.narration.charts import pairs
-from algorithms.narration.frame import Chart, Diagram, Gallery, Lines, Matrix, Panel, Role, Table
+from algorithms.narration.frame import Chart, Diagram, Gallery, Matrix, Panel, Table
 
 from ...figures.scene import legend_of
 from ..fitted_text import FittedText
 from ..jobs import Jobs
 from ..look import Look
 from ..panels.widgets import icon_button, row
+from .chart_plot import ChartPlot as ChartPlot
 from .gallery_sheet import GallerySheet
 from .legend import Legend
-from .marks import Brush
 from .matrix_sheet import MatrixSheet
-from .plot import Plot
 from .table_sheet import TableSheet
 from .tree_sheet import TreeSheet
 
-DIAL_HINT = "Click the chart to choose a value."
-MATRIX_HINT = "Point at a cell to light its points. Click to keep them lit."
+HINTS: dict[type, tuple[str, str]] = {
+    Chart: ("Click the chart to choose a value, or press F6.", "Left and Right show each value. Enter uses it."),
+    Matrix: (
+        "Point at a cell or press F6 to ring its points. A click keeps them.",
+        "Arrows choose a cell. Enter keeps its points ringed.",
+    ),
+    Diagram: ("", "Arrows choose a node. Enter folds or unfolds."),
+}
+"""For the mouse, and for when the panel has the keys."""
 SWAPS = ("enlarge", "Show this in the plane's place (T)"), ("shrink", "Put the plane back (T)")
-
-
-class ChartPlot(Plot):
-    dialled = Signal(object)
-    """The place among a dial's values that the pointer is at, or None."""
-    chosen = Signal(object)
-    """The pipeline or the sample that a click asks for."""
-
-    def __init__(self, look: Look) -> None:
-        super().__init__(look)
-        self.chart: Chart | None = None
-        self.styles: tuple[int, ...] = ()
-        self._notch: int | None = None
-
-    def show_chart(self, chart: Chart, styles: tuple[int, ...]) -> None:
-        self.chart, self.styles, self._notch = chart, styles, None
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if chart.dial else Qt.CursorShape.ArrowCursor)
-        self.axes[0].is_log, self.axes[0].is_whole = chart.log_x, chart.whole_x
-        self.label_axes(chart.x_label, chart.y_label, 0.92)
-        self.frame_on(chart.extent, 1.0 if chart.equal_scale else None)
-        self.setAccessibleName(chart.title)
-        self.paper.update()
-
-    def paint_content(self, painter: QPainter) -> None:
-        if chart := self.chart:
-            room = np.inf if chart.x_label else 0.46 / self.lens.pixel.max()
-            brush = Brush(painter, self.look, self.lens, self.styles, min(4.8 * self.look.scale, room))
-            if chart.dial and self._notch is not None:
-                brush.marks([Lines(pairs(chart.dial.xs[self._notch], chart.extent[2:]), Role.REFERENCE, dashed=True)])
-            brush.marks(chart.lettered(self.look.font().pixelSize() * self.lens.pixel.max()))
-
-    def _turn_dial(self, at: QPointF | None) -> None:
-        if self.chart and (dial := self.chart.dial):
-            is_inside = at is not None and self.lens.box.contains(at)
-            self._notch = int(np.abs(dial.xs - self.lens.to_data(at)[0]).argmin()) if at and is_inside else None
-            self.dialled.emit(self._notch)
-            self.paper.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._turn_dial(event.position())
-        if self.chart and self.chart.dial and self._notch is not None and event.button() == Qt.MouseButton.LeftButton:
-            self.chosen.emit(self.chart.dial.choose(self._notch))
-
-    mouseDoubleClickEvent = mousePressEvent
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._turn_dial(event.position())
-
-    def leaveEvent(self, _: object) -> None:
-        self._turn_dial(None)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class PanelView(QWidget):
@@ -103,7 +53,8 @@ class PanelView(QWidget):
         self.sheet, self.scroller = TableSheet(look), QScrollArea(widgetResizable=True)
         self.scroller.setWidget(self.sheet)
         self.scroller.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._let_keys_scroll()
+        self.scroller.verticalScrollBar().rangeChanged.connect(self._let_keys_scroll)
         self.column = QVBoxLayout(self)
         self.column.setSpacing(0)
         self.column.setContentsMargins(0, 4, 0, 0)
@@ -125,18 +76,19 @@ class PanelView(QWidget):
         self.swap.setVisible(isinstance(panel, Diagram | Gallery))
         self.scroller.setVisible(isinstance(panel, Table) and not isinstance(panel, Matrix))
         self.matrix.setVisible(isinstance(panel, Matrix))
-        self.footnote.setVisible(isinstance(panel, Matrix) or (isinstance(panel, Chart) and panel.dial is not None))
-        self.footnote.say(MATRIX_HINT if isinstance(panel, Matrix) else DIAL_HINT)
+        self._show_hint()
         if isinstance(panel, Matrix):
             self.matrix.show_matrix(panel)
         elif isinstance(panel, Table):
             self.sheet.show_table(panel)
+            self.scroller.setAccessibleName(panel.title)
             self.scroller.ensureVisible(0, self.sheet.lit_depth, 0, 20)
         elif isinstance(panel, Diagram):
             if self.tree is None:
                 self.tree = TreeSheet(self.look, panel, styles)
                 self.tree.pointed.connect(self.light)
-                self.column.addWidget(self.tree, 1)
+                self.tree.pointed.connect(self._show_hint)
+                self.column.insertWidget(self.column.indexOf(self.footnote), self.tree, 1)
             self.tree.show_diagram(panel, styles)
         elif isinstance(panel, Gallery):
             if self.gallery is None:
@@ -154,6 +106,17 @@ class PanelView(QWidget):
             if part:
                 part.setVisible(isinstance(panel, kind))
 
+    def _let_keys_scroll(self) -> None:
+        is_long = self.scroller.verticalScrollBar().maximum() > 0
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus if is_long else Qt.FocusPolicy.NoFocus)
+
+    def _show_hint(self) -> None:
+        is_inert = isinstance(self.panel, Chart) and self.panel.dial is None
+        has_keys = any(part and part.hasFocus() for part in (self.plot, self.matrix, self.tree))
+        hint = "" if is_inert else HINTS.get(type(self.panel), ("", ""))[has_keys]
+        self.footnote.setVisible(bool(hint))
+        self.footnote.say(hint)
+
     def light(self, node: int | None) -> None:
         if self.tree and isinstance(self.panel, Diagram) and self.tree.lit != node:
             self.tree.light(node)
@@ -167,13 +130,15 @@ class PanelView(QWidget):
         return True
 
     def _read_dial(self, notch: int | None) -> None:
-        if isinstance(self.panel, Chart) and self.panel.dial:
-            self.footnote.say(DIAL_HINT if notch is None else self.panel.dial.describe(notch))
+        if notch is not None and isinstance(self.panel, Chart) and self.panel.dial:
+            self.footnote.say(self.panel.dial.describe(notch))
+        else:
+            self._show_hint()
 
     def _light_cell(self, cell: tuple[int, int] | None) -> None:
         if isinstance(self.panel, Matrix):
-            text, marks = self.panel.describe(*cell) if cell else (MATRIX_HINT, ())
-            self.footnote.say(text)
+            text, marks = self.panel.describe(*cell) if cell else ("", ())
+            self.footnote.say(text) if text else self._show_hint()
             self.lit.emit("", marks)
 
 

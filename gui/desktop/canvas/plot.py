@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QWheelEvent
 
 from algorithms.geometry import Extent
 
@@ -85,6 +85,10 @@ class Plot(pg.GraphicsView):
         self.paper = Paper(self)
         self.axes = Axis("bottom"), Axis("left")
         self._labels: tuple[object, ...] = ()
+        self._titles, self._size, self._has_x_axis = ("", ""), 1.0, True
+        self._fitted: object = None
+        self.aligned: Sequence[Plot] = ()
+        """Plots that show the same extent. The first on show sets the left axis's width for all, so scales agree."""
         layout = pg.GraphicsLayout()
         layout.setContentsMargins(2, 6, 10, 2)
         layout.setSpacing(0)
@@ -106,7 +110,7 @@ class Plot(pg.GraphicsView):
         theme, look = self.look.theme, self.look
         if self._labels == (labels := (x, y, values, theme, look.scale)):
             return
-        self._labels = labels
+        self._labels, self._titles, self._size, self._fitted = labels, (x, y), size, None
         self.setBackground(theme.paper)
         font = look.font(0.85 * size)
         for axis, text in zip(self.axes, (x, y), strict=True):
@@ -115,10 +119,33 @@ class Plot(pg.GraphicsView):
             axis.setTextPen(theme.muted if values else theme.paper)
             axis.setTickFont(font)
             axis.label.setFont(look.font(0.95 * size))
-            axis.setLabel(escape(text if len(text) < 60 else text[:59] + "…"), color=theme.ink)
+            axis.setLabel(escape(text), color=theme.ink)
             axis.label.setDefaultTextColor(pg.mkColor(theme.ink))
-        self.axes[0].setHeight(2.75 * font.pixelSize() + 5 if x else 0)
+        self.show_x_axis(self._has_x_axis)
+
+    def x_axis_height(self) -> int:
+        return round(2.75 * self.look.font(0.85 * self._size).pixelSize() + 5)
+
+    def show_x_axis(self, is_shown: bool) -> None:
+        """A plot can share the axis of the one below it."""
+        self._has_x_axis, is_shown = is_shown, is_shown and bool(self._titles[0])
+        self.axes[0].setVisible(is_shown)
+        self.axes[0].setHeight(self.x_axis_height() * is_shown)
         self._refocus()
+
+    def _fit_titles(self, box: QRectF) -> None:
+        """A title that is longer than its axis gets smaller, and then is cut short."""
+        if self._fitted == box.size():
+            return
+        self._fitted = box.size()
+        for axis, text, room in zip(self.axes, self._titles, (box.width(), box.height() + 12), strict=True):
+            fonts = [self.look.font(share * self._size) for share in (0.95, 0.85, 0.75)]
+            font = next((each for each in fonts if QFontMetricsF(each).horizontalAdvance(text) <= room), fonts[-1])
+            text = escape(QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room))
+            if (font, text) != (axis.label.font(), axis.labelText):
+                axis.label.setFont(font)
+                axis.setLabel(text, color=self.look.theme.ink)
+                axis.resizeEvent()  # centres it
 
     def frame_on(self, extent: Extent, aspect: float | None) -> None:
         if (extent, aspect) != (self.wanted, self.aspect):
@@ -136,17 +163,23 @@ class Plot(pg.GraphicsView):
         self.paper.update()
         self.refocused()
         self._fit_left_axis()
+        self._fit_titles(box)
 
     def _fit_left_axis(self) -> None:
         """pyqtgraph would find the width only while painting, which costs a second layout and a second map."""
+        if next((plot for plot in self.aligned if not plot.isHidden()), self) is not self:
+            return
         axis, (low, high) = self.axes[1], self.lens.extent[2:]
         em = axis.style["tickFont"].pixelSize()
         spacing = axis.tickSpacing(low, high, self.lens.box.height())[0][0]
         letters = max(4, *map(len, axis.tickStrings([low, high], 1, spacing)))
         width = round(em * (0.62 * letters + 2.1)) if axis.isVisible() else 0
         # It only grows, or shrinks by a lot, since a new width changes the ticks in turn.
-        if axis.fixedWidth is None or not width or not width <= axis.fixedWidth <= width + 1.5 * em:
-            axis.setWidth(width)
+        if axis.fixedWidth is not None and width and width <= axis.fixedWidth <= width + 1.5 * em:
+            width = axis.fixedWidth
+        for plot in self.aligned or [self]:
+            if plot.axes[1].fixedWidth != width:
+                plot.axes[1].setWidth(width)
 
     def refocused(self) -> None:
         """The lens has changed."""

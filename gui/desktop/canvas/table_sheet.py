@@ -38,7 +38,7 @@ class TableSheet(QWidget):
             limit = longest * self.look.scale
             widths = [
                 max(measure(cell) if NUMBER.fullmatch(cell) else min(measure(cell), limit) for cell in set(column))
-                + 8 * size
+                + 8 * size * self.look.scale
                 for column in columns
             ]
             if sum(widths) <= room:

@@ -4,7 +4,7 @@ import time
 from html import escape
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from algorithms.narration.frame import Diagram, Role
@@ -14,12 +14,17 @@ from ...figures.diagrams.shapes import Tile, Words
 from ...figures.diagrams.tree import Folding, TreeDrawing, TreeLayout
 from ..jobs import LULL, PATIENCE
 from ..look import Look
+from ..panels.focus import PRESS_KEYS
 from .plot import ZOOM_PER_NOTCH
 from .shape_painter import medium_of, paint_shapes, small_em
 
 LEAST_ZOOM, MOST_ZOOM, MOST_ENLARGED = 0.35, 4.0, 1.25
 KEPT_IN_SIGHT = 60
-HINT = "Click a node to fold or unfold it. Drag to move, scroll to zoom, and double-click the background to reset."
+HINT = (
+    "Click a node to fold or unfold it, or press F6 and use the arrows and Enter.\n"
+    "Drag to move, scroll to zoom, and double-click the background to reset."
+)
+ARROWS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 
 
 class TreeSheet(QWidget):
@@ -44,6 +49,7 @@ class TreeSheet(QWidget):
         self._pressed: QPointF | None = None
         self._is_dragging = False
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setToolTip(HINT)
 
@@ -179,5 +185,36 @@ class TreeSheet(QWidget):
         if is_click and (node := self._node_at(event.position())) is not None:
             self.toggle(node)
 
+    def _beside(self, node: int, arrow: int) -> int:
+        """Of the nodes on show: its parent, its first child, or its neighbour on the same level."""
+        diagram, boxes = self.drawing.diagram, self.drawing.boxes
+        if arrow in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            kin = [int(diagram.parent[node])] if arrow == Qt.Key.Key_Up else diagram.children(node)
+            return next((each for each in kin if each in boxes), node)
+        depth = len(diagram.path_to(node))
+        level = [each for each in boxes if len(diagram.path_to(each)) == depth]
+        level.sort(key=lambda each: boxes[each].middle, reverse=arrow == Qt.Key.Key_Left)
+        return level[min(level.index(node) + 1, len(level) - 1)]
+
+    def _go_to(self, node: int) -> None:
+        if not self.rect().contains((place := self.place_of(node)).toPoint()):
+            self.pan(QPointF(self.rect().center()) - place)
+        self.pointed.emit(node)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (*ARROWS, *PRESS_KEYS):
+            event.ignore()
+        elif self.lit is None or self.lit not in self.drawing.boxes:
+            self._go_to(self.drawing.folding.top)
+        elif event.key() in ARROWS:
+            self._go_to(self._beside(self.lit, event.key()))
+        else:
+            self.toggle(self.lit)
+
+    def focusInEvent(self, _: object) -> None:
+        self._go_to(self.drawing.folding.top)
+
     def leaveEvent(self, _: object) -> None:
         self.pointed.emit(None)
+
+    focusOutEvent = leaveEvent

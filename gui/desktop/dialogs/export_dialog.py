@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QPixmap
 from PySide6.QtWidgets import (
-    QDialog,
     QFormLayout,
     QFrame,
     QLabel,
@@ -29,6 +28,7 @@ from ..panels.form import Form
 from ..panels.widgets import Choice, column, label, row, text_button
 from ..session import Session, explained
 from .class_looks import ClassLooks
+from .dialog import Dialog
 from .export_order import Order, installed_fonts
 from .file_chooser import FileChooser
 
@@ -54,16 +54,14 @@ CHOICE_TITLES = {
 EXAMPLES = {"limits": "-1:1, 0:2.5", "headings": "First; Second", "x_label": "$x_1$ (cm)", "y_label": "$x_2$ (cm)"}
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     copy_wanted = Signal(object)
     """The Order to copy to the clipboard."""
 
     def __init__(self, parent: QWidget, session: Session, chooser: FileChooser, order: Order, stem: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, "Export")
         self.session, self.jobs, self.chooser, self.order, self.stem = session, session.jobs, chooser, order, stem
         self.timeline = self.order.outcome.run.timeline
-        self.setWindowTitle("Export")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(1040, 620)
 
         self.format, self.range = Choice("Format"), Choice("Steps")
@@ -83,7 +81,7 @@ class ExportDialog(QDialog):
             box.valueChanged.connect(self._refresh)
         self.format.currentIndexChanged.connect(self._change_format)
         self.range.currentIndexChanged.connect(self._refresh)
-        self._what = what = QFormLayout(verticalSpacing=4)
+        self._what = what = QFormLayout(verticalSpacing=4, horizontalSpacing=4)
         what.addRow("Format", self.format)
         what.addRow("Size", self.preset)
         what.addRow("Steps", self.range)
@@ -108,6 +106,7 @@ class ExportDialog(QDialog):
         controls = QWidget()
         controls.setLayout(column(self._scroller, self.outline, self.problem, gap=10))
         controls.setFixedWidth(330)
+        self.first_regions = [controls]
 
         self.preview = QLabel("Drawing the preview…", alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setAccessibleName("Preview")
@@ -128,10 +127,19 @@ class ExportDialog(QDialog):
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         self._refresh()
+        self._line_up()
+        self.format.setFocus()
         for key, example in EXAMPLES.items():
             if isinstance(editor := self.form.rows[key].editor, QLineEdit):
                 editor.setPlaceholderText(f"such as {example}")
         self.jobs.submit(Job("fonts", installed_fonts(), self._offer_fonts))
+
+    def _line_up(self) -> None:
+        """The labels of both forms take the same width, so that all the fields start in one line."""
+        titles = [row.title for row in self.form.rows.values()]
+        width = max(title.sizeHint().width() for title in titles)
+        for title in (*titles, self._what.labelForField(self.format)):
+            title.setMinimumWidth(width)
 
     def _offer_fonts(self, families: list[str]) -> None:
         self._fonts = self._fonts | {family: family for family in families if family != self._fonts[""]}

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
 from algorithms.errors import InputError
 from algorithms.tables.cells import Cells
@@ -21,6 +20,7 @@ from algorithms.words import counted, listed
 
 from ..jobs import Job, Jobs, at_once
 from ..panels.widgets import Choice, column, label, row, text_button
+from .dialog import Dialog
 from .table_preview import ColumnList, FirstRows
 
 ENCODINGS = (
@@ -60,7 +60,7 @@ def _attempt(content: bytes | str, options: TableOptions, read: Reader[Extract])
     return attempt
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -72,15 +72,13 @@ class ImportDialog(QDialog):
         classify: Callable[[TableOptions], object] | None = None,
     ) -> None:
         """`classify` is offered in place of `take` when the rows turn out to have no class."""
-        super().__init__(parent)
+        super().__init__(parent, title)
         self.jobs, self.content, self.classify = jobs, content, classify
         self.read: Reader[Extract] = read
         self.take: Callable[[Any], object] = take
         self.options, self.attempt = TableOptions(), Attempt()
         self.guess: Roles | None = None
         """The last choice of columns that the user had no part in. It says why a column is better left out."""
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(1020, 610)
 
         settings, self.choices = QGridLayout(), {key: Choice(title) for key, title in TITLES.items()}

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from ..look import Look
 
-PADDING = 14
+PADDING, LEAST_PIXELS = 14, 8
 
 
 class CodeView(QWidget):
@@ -36,11 +36,11 @@ class CodeView(QWidget):
         self.update()
 
     def fitted_font(self) -> QFont:
-        """The largest in which the longest line fits. Presenting enlarges the text more than the column."""
-        sizes = 0.95, 0.88, 0.8, 0.72, 0.64, *(size / self.look.scale for size in (0.88, 0.8, 0.72, 0.64))
-        fonts = [self.look.font(size, fixed=True) for size in sizes]
-        longest, room = max(self.code, key=len, default=""), self.width() - 16
-        return next((font for font in fonts if QFontMetricsF(font).horizontalAdvance(longest) < room), fonts[-1])
+        """The largest in which the longest line fits."""
+        font, longest = self.look.font(0.95, fixed=True), max(self.code, key=len, default="")
+        while font.pixelSize() > LEAST_PIXELS and QFontMetricsF(font).horizontalAdvance(longest) >= self.width() - 16:
+            font.setPixelSize(font.pixelSize() - 1)
+        return font
 
     def paintEvent(self, _: object) -> None:
         theme, height = self.look.theme, self._line_height

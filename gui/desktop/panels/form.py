@@ -138,7 +138,7 @@ class Form(QWidget):
         self.more = QToolButton(self)
         self.more.setCheckable(True)
         named(self.more, "More", "Settings that are rarely needed")
-        self.more.setStyleSheet(":checked:!hover:!focus { background: transparent; border-color: transparent; }")
+        self.more.setStyleSheet(":checked:!hover { background: transparent; border-color: transparent; }")
         self.more.clicked.connect(self._show_rows)
         self.more.hide()
 

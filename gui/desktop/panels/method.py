@@ -5,7 +5,7 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QMenu, QWidget
 
 from algorithms.narration.view import View
 from algorithms.parameters import Configurable
@@ -20,7 +20,7 @@ from ..session import Session
 from .form import Form
 from .splits import SplitForm
 from .view_settings import ViewSettings
-from .widgets import Choice, column, icon_button, label, named, row
+from .widgets import Choice, column, drop_down, icon_button, label, named, row
 
 
 class MethodPanel(QWidget):
@@ -71,7 +71,6 @@ class MethodPanel(QWidget):
         self.add = icon_button(look, "plus", "Add a stage")
         self.add.setText("Add stage")
         self.add.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         menu = QMenu(self)
         classifiers = QMenu("End with a classifier", menu)
         for _, kinds in groupby(STAGES.values(), key=lambda kind: kind.family):
@@ -80,8 +79,7 @@ class MethodPanel(QWidget):
                 listing.addAction(kind.title, partial(self.insert, kind.name))
             listing.addSeparator()
         menu.addMenu(classifiers)
-        menu.aboutToHide.connect(lambda: self.add.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
-        self.add.setMenu(menu)
+        drop_down(self.add, menu)
         self.up = icon_button(look, "up", "Move this stage earlier", lambda: self.shift(-1))
         self.down = icon_button(look, "down", "Move this stage later", lambda: self.shift(1))
         self.remove = icon_button(look, "minus", "Remove this stage", self.remove_selected)

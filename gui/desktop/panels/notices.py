@@ -60,7 +60,7 @@ class Notices:
             hint if len(runs) >= len(outcome.runs) else f"In {listed(runs)}: {hint}" for hint, runs in hints.items()
         )
         if not len(outcome.document.data) and outcome.document.mode != "rotation":
-            text = "Click to add a point, or choose a sample."
+            text = "Click to add a point, type one in the Data tab, or choose a sample."
         if _brief(text) != self.hint.text():  # or one that was put away would come back at every click
             self.hint.setText(_brief(text))
             self.hint.setVisible(bool(text))

@@ -141,7 +141,8 @@ class DataPanel(QWidget):
         self._features: tuple[str, ...] = ()
         for field in self.typed:
             field.returnPressed.connect(self.add_typed)
-        add = text_button("Add", "Add a point of the current class at exactly this place (Enter)", self.add_typed)
+        tip = "Add a point of the current class at exactly this place (Enter). Alt+1 to Alt+9 choose the class."
+        add = text_button("Add", tip, self.add_typed)
         query = text_button("Query", "Put the query at exactly this place", self.query_typed)
         for button in (add, query):
             button.setFixedWidth(54)

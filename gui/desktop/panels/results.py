@@ -20,7 +20,7 @@ def _cells(score: Score) -> tuple[str, ...]:
 class ResultsPanel(QFrame):
     def __init__(self, player: Player, look: Look) -> None:
         super().__init__()
-        self.player, self.session = player, player.session
+        self.player, self.session, self.look = player, player.session, look
         self.setObjectName("edged")
         self.rates, self.facts = TableSheet(look), label(wrap=True)
         self.rates.setToolTip(
@@ -33,6 +33,8 @@ class ResultsPanel(QFrame):
         for signal in (self.session.scores_changed, self.session.outcome_changed):
             signal.connect(self._refresh)
         player.frame_changed.connect(self._show_or_hide)
+        look.changed.connect(self._refresh)
+        self.hide()
 
     def _show_or_hide(self) -> None:
         outcome = self.session.outcome
@@ -58,7 +60,11 @@ class ResultsPanel(QFrame):
             name = f"{min(usual_folds(len(model.data)), len(model.data))}-fold CV"
             cells = _cells(validation.value) if validation.value else ("…" if self.session.is_measuring else "–",) * 3
             rows.insert(len(rows) - (model.data.held_out is not None), (name, *cells))
-        self.rates.show_table(Table("Results", ("Results", "Wrong", "Error", "Reject"), tuple(rows)))
+        header = ["Results", "Wrong", "Error", "Reject"]
+        scores = [*runs[outcome.active], validation.value if validation else None]
+        if self.look.is_presenting and not any(score and score.rejected for score in scores):
+            header.pop()  # large text leaves no room for a column of noughts
+        self.rates.show_table(Table("Results", tuple(header), tuple(row[: len(header)] for row in rows)))
         facts = []
         if model.reductions:
             facts.append(f"Kept {len(model.kept):,} of {len(model.data):,} points.")

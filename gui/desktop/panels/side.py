@@ -12,13 +12,14 @@ from ..fitted_text import FittedText
 from ..jobs import Jobs
 from ..look import Look
 from .code import CodeView
-from .widgets import column, on_paper
+from .widgets import column, label, on_paper
 
 PORTRAIT, CHART, TITLE, ROW = 220, 150, 28, 18
 """Heights that can be read, in pixels at the usual text size."""
 LEAST_DOCK = 140
 MOST_ROWS, SCROLLED_ROWS = 10, 6
 """A longer table scrolls, and then needs only a few rows in sight."""
+NO_QUERY = "Place a query to see how it is classified, step by step. Press Q and click, or use the Data tab."
 
 
 class Shares(NamedTuple):
@@ -58,7 +59,10 @@ class Side(QWidget):
         """Holds the plane while a portrait has its place."""
         self.dock.setLayout(column())
         self.dock.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._column = column(self.code, self.dock, self.panels, self.counters, gap=0)
+        self.advice = label(NO_QUERY, "muted", wrap=True)
+        self.advice.setContentsMargins(10, 10, 10, 0)
+        self.advice.hide()
+        self._column = column(self.advice, self.code, self.dock, self.panels, self.counters, gap=0)
         self._column.setContentsMargins(0, 0, 0, 3)
         self.setLayout(self._column)
         self.setMinimumWidth(240)

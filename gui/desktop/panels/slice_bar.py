@@ -1,7 +1,7 @@
 """The bar that chooses the plane. It is there only when the data has more than two features."""
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QCheckBox, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QToolButton, QWidget
 
 from algorithms.words import counted
 
@@ -18,6 +18,8 @@ ABOUT_COLOURS = (
 ABOUT_POINTS = "This is a slice through the data. Most points lie off it, and the paler ones are further away."
 ABOUT_BOXES = " Red boxes mark the real mistakes."
 UNDERSTOOD = "slices_understood"
+GAPS = 44
+"""The margins, the × and the spaces between the controls, in pixels."""
 
 
 class SliceBar(QWidget):
@@ -44,11 +46,13 @@ class SliceBar(QWidget):
         words.setStretchFactor(self.explanation, 1)
         words.setContentsMargins(8, 0, 0, 3)
         self.note.setLayout(words)
-        bar = row(self.choices[0], label("×", "muted"), self.choices[1], self.only, self.more, gap=6)
-        bar.setContentsMargins(8, 0, 0, 0)
-        for choice in self.choices:
-            bar.setStretchFactor(choice, 1)
-        layout = column(bar, self.sliders, self.note, gap=3)
+        self._pair = row(self.choices[0], label("×", "muted"), self.choices[1], gap=6)
+        self._extras = row(self.only, None, self.more, gap=6)
+        self._bar = row(self._pair, self._extras, gap=4)
+        self._bar.setContentsMargins(8, 0, 0, 0)
+        self._bar.setStretchFactor(self._pair, 1)
+        self._fitted: object = None
+        layout = column(self._bar, self.sliders, self.note, gap=3)
         layout.setContentsMargins(0, 3, 8, 0)
         layout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
@@ -58,6 +62,19 @@ class SliceBar(QWidget):
 
     def showEvent(self, _: object) -> None:
         self._refresh()
+
+    def resizeEvent(self, _: object) -> None:
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        """The two names share the room by their lengths, and get a line to themselves if that is not enough."""
+        if self._fitted == (state := (self.width(), *(choice.currentText() for choice in self.choices))):
+            return
+        self._fitted, widths = state, [choice.wanted_width() for choice in self.choices]
+        for choice, width in zip(self.choices, widths, strict=True):
+            self._pair.setStretchFactor(choice, width)
+        fits = sum(widths) + self._extras.sizeHint().width() + GAPS <= self.width()
+        self._bar.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
 
     @property
     def is_wanted(self) -> bool:
@@ -82,6 +99,7 @@ class SliceBar(QWidget):
         count = len(features) - len(document.axes or ())
         self.more.setText(f"{counted(count, 'slider')} {'▴' if self.more.isChecked() and others else '▾'}")
         self.more.setEnabled(others > 0)
+        self._fit_names()
         about = ABOUT_COLOURS if document.overlays.regions else ABOUT_POINTS
         self.explanation.setText(about + ABOUT_BOXES * document.marks_mistakes)
         self.note.setVisible(others > 0 and not self._settings.contains(UNDERSTOOD))

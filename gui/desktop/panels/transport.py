@@ -25,7 +25,7 @@ class Scrubber(QAbstractSlider):
     """The timeline, with its stages marked."""
 
     def __init__(self, player: Player, look: Look) -> None:
-        super().__init__(orientation=Qt.Orientation.Horizontal)
+        super().__init__(orientation=Qt.Orientation.Horizontal, maximum=0)
         self.player, self.look = player, look
         named(self, "Step", "Drag to any step")
         self.setFixedHeight(36)
@@ -70,7 +70,7 @@ class Scrubber(QAbstractSlider):
                 )
                 painter.setPen(QColor(theme.muted))
                 painter.drawText(QRectF(left + 1, 20, right - left, 16), title)
-            painter.setPen(QColor(theme.ink if self.hasFocus() else theme.paper))
+            painter.setPen(QColor(theme.paper))
             painter.setBrush(QColor(theme.accent))
             painter.drawEllipse(QPointF(here, 12.5), 7, 7)
 

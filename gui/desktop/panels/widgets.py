@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QToolButton,
     QVBoxLayout,
@@ -41,6 +42,13 @@ def icon_button(look: Look, icon: str, name: str, action: Callable[[], object] |
     return button
 
 
+def drop_down(button: QToolButton, menu: QMenu) -> None:
+    """Qt would leave the button looking pointed at after its menu has closed."""
+    button.setMenu(menu)
+    button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    menu.aboutToHide.connect(lambda: button.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
+
+
 def text_button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
     button = QPushButton(text, autoDefault=False)
     named(button, text, tip)
@@ -55,6 +63,10 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(24)
         self.setMinimumContentsLength(6)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def wanted_width(self) -> int:
+        """For the whole of the current choice, and the arrow."""
+        return self.fontMetrics().horizontalAdvance(self.currentText()) + 32
 
     def wheelEvent(self, event: object) -> None:
         """Scrolling the panel must not change the setting."""

@@ -20,7 +20,7 @@ from shiboken6 import isValid
 from algorithms.arrays import Array
 from algorithms.narration.frame import Role
 
-from ..canvas.panel_views import ChartPlot
+from ..canvas.chart_plot import ChartPlot
 from ..canvas.plane import Plane
 from ..canvas.tools import GRIP, WOBBLE, row_near
 from ..look import Look

@@ -16,7 +16,7 @@ from ..canvas.tools import TOOLS
 from ..look import TEXT_PIXELS
 from ..panels.form import Form
 from ..panels.results import ResultsPanel
-from ..panels.widgets import column, label, row
+from ..panels.widgets import column, icon_button, label, row
 from ..window.actions import Actions
 from .card import OTHER_POINTS, action_button
 from .scenes import Scenes
@@ -50,9 +50,12 @@ class Lectern(QFrame):
         self.results = ResultsPanel(scenes.player, self.look)
         self.tools = {name: action_button(actions, name) for name in ("pen", *TOOLS)}
         self.restore = action_button(actions, "restore-scene")
+        self.back, self.forward = (action_button(actions, name) for name in ("present-back", "present-forward"))
+        self.leave = icon_button(self.look, "close", "End the presentation (Esc)", actions["present"].trigger)
+        self._controls = self.restore, self.back, self.forward, self.leave
         words = column(self.where, self.title, self.text, *self.forms, margin=MARGIN, gap=6)
         words.setStretchFactor(self.text, 1)
-        layout = column(words, self.results, row(*self.tools.values(), None, self.restore, margin=4, gap=0), gap=0)
+        layout = column(words, self.results, row(*self.tools.values(), None, *self._controls, margin=4, gap=0), gap=0)
         layout.setStretchFactor(words, 1)
         self.setLayout(layout)
         for name in TOOLS:
@@ -67,7 +70,6 @@ class Lectern(QFrame):
 
     def _restyle(self) -> None:
         scale, theme = self.look.scale, self.look.theme
-        self.setVisible(self.look.is_presenting)
         if not self.look.is_presenting:
             return
         pixels = round(TEXT_PIXELS * scale)
@@ -78,7 +80,7 @@ class Lectern(QFrame):
             QLabel#heading {{ font-size: {round(1.2 * pixels)}px; }}
             QLabel#muted {{ font-size: {round(0.8 * pixels)}px; }}
         """)
-        for button in (*self.tools.values(), self.restore):
+        for button in (*self.tools.values(), *self._controls):
             button.setIconSize(QSize(14, 14) * scale)
         self._refresh()
 

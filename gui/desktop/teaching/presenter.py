@@ -46,6 +46,8 @@ class Presenter(QObject):
         ):
             self._keys.addAction(actions.add(None, name, text, partial(self._unless_blank, run), keys))
         self._keys.setEnabled(False)
+        for icon in ("back", "forward"):
+            actions.set_icon(f"present-{icon}", icon)
         tip = "Point and draw. The mouse changes no points. Esc comes back to this from any tool"
         actions.add(None, "pen", "Pointer and Pen", partial(self.point, True), tip=tip, icon=True, checkable=True)
         for tool in TOOLS:
@@ -61,11 +63,15 @@ class Presenter(QObject):
             return
         self.scenes.edit(False)
         self.blank.hide()
-        for part in self.put_away:
-            part.setVisible(not is_presenting)
+        # The desk's parts and the hall's never show together, or the window would grow to hold both.
+        for part in (*self.put_away, self.lectern):
+            part.hide()
         self._keys.setEnabled(is_presenting)
         self.actions.yield_keys_to(self._keys.actions() if is_presenting else [])
         self.look.present(window.size() if is_presenting else None)
+        for part in self.put_away:
+            part.setVisible(not is_presenting)
+        self.lectern.setVisible(is_presenting)
         window.installEventFilter(self) if is_presenting else window.removeEventFilter(self)
         state, full_screen = window.windowState(), Qt.WindowState.WindowFullScreen
         window.setWindowState(state | full_screen if is_presenting else state & ~full_screen)

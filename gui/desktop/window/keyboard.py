@@ -1,10 +1,10 @@
 """Which control the keys go to."""
 
-from collections.abc import Sequence
-
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QTableView, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QTableView, QTabWidget
+
+from ..panels.focus import is_control, tab_order
 
 CONTROL_KEYS = (
     Qt.Key.Key_Space,
@@ -17,36 +17,17 @@ CONTROL_KEYS = (
 )
 
 
-def _is_control(widget: QWidget) -> bool:
-    takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-    return bool(takes_tab) and widget.isVisible() and widget.isEnabled() and widget.focusProxy() is None
-
-
 def is_for_a_control(event: QKeyEvent) -> bool:
     """Someone who has tabbed to a control means Space and the arrows for it, and not for playback.
 
     A table or a list of choices also takes what is typed, which would otherwise be the one-key shortcuts.
     """
     focus = QApplication.focusWidget()
-    if focus is None or not _is_control(focus) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+    if focus is None or not is_control(focus) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
         return False
     is_text = event.text().isprintable() and event.text() and not event.modifiers() & Qt.KeyboardModifier.AltModifier
     is_paging = event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
     return event.key() in CONTROL_KEYS or (isinstance(focus, QTableView | QComboBox) and bool(is_text or is_paging))
-
-
-def tab_order(regions: Sequence[QWidget]) -> list[QWidget]:
-    """Region by region, in reading order. Qt's own order is that of creation, and forms are rebuilt all the time."""
-    order: list[QWidget] = []
-    for region in regions:
-        controls = [each for each in region.findChildren(QWidget) if _is_control(each)]
-        corners = {each: each.mapTo(region, QPoint()) for each in controls}
-        while controls:
-            first_bottom = min(corners[each].y() + each.height() for each in controls)
-            line = [each for each in controls if corners[each].y() < first_bottom - 2] or controls
-            order += sorted(line, key=lambda each: corners[each].x())
-            controls = [each for each in controls if each not in line]
-    return order
 
 
 class Tabs(QTabWidget):

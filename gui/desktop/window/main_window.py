@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QScrollArea, QSplitter, QWidget
 
 import resources
 
@@ -13,6 +13,7 @@ from ...document.sources import first_document
 from ..canvas.tools import Tools
 from ..dialogs.file_chooser import FileChooser
 from ..look import Look
+from ..panels.focus import PRESS_KEYS, FocusRing, move_focus, tab_order
 from ..panels.method import MethodPanel
 from ..panels.points import DataPanel
 from ..panels.results import ResultsPanel
@@ -25,12 +26,12 @@ from ..teaching.menu import lessons_menu
 from ..teaching.presenter import Presenter
 from ..teaching.scenes import Scenes
 from . import menus
-from .actions import Actions
+from .actions import Actions, native
 from .exporter import Exporter
 from .files import Files
 from .help import help_menu
 from .importer import Importer
-from .keyboard import Tabs, is_for_a_control, tab_order
+from .keyboard import Tabs, is_for_a_control
 from .motion_menu import motion_section
 from .overlay_menu import overlay_section
 from .practice_menu import practice_section
@@ -38,7 +39,9 @@ from .recovery import Recovery
 from .toolbar import Toolbar
 from .workspace import Workspace
 
-LEFT_WIDTH, SIDE_WIDTH = 284, 330
+LEFT_WIDTH = 284
+SIDE_PERCENTS = {"desk": 33, "hall": 43, "charts": 46}
+"""The side column's share: as a rule, with the larger text of a presentation, and in a view whose charts lead."""
 FIRST_SIZE = QSize(1280, 720)
 TITLE_BAR = QSize(0, 32)
 
@@ -81,9 +84,10 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.files, self.workspace, self.settings)
         self.scenes = Scenes(self.files)
         self.commands = Actions(self, self.look)
-        self._charts_lead = False
+        self._side_use, self._shares = "", {use: [100 - each, each] for use, each in SIDE_PERCENTS.items()}
         self._add_commands()
         self._lay_out()
+        self.focus_ring = FocusRing(self)
 
         self.setWindowIcon(QIcon(str(resources.icon("app"))))
         self.setAcceptDrops(True)
@@ -111,7 +115,7 @@ class MainWindow(QMainWindow):
         lessons_menu(add_menu("&Lessons"), actions, self.scenes)
         practice = practice_section(steps, actions, self.player)
         self.presenter = Presenter(self.scenes, actions)
-        help_menu(add_menu("&Help"), actions, playback)
+        help_menu(add_menu("&Help"), actions)
         actions.add(None, "escape", "Cancel", self.escape, "Esc")
         self.toolbar, self.transport = Toolbar(actions, samples), Transport(self.player, self.look, playback, practice)
 
@@ -124,6 +128,8 @@ class MainWindow(QMainWindow):
         self.tabs.tabBar().setAccessibleName("Method or data")
         self.tabs.addTab(_scrolling(self.method), "&Method")
         self.tabs.addTab(_scrolling(self.points), "&Data")
+        for place, keys in enumerate(("Alt+M", "Alt+D")):
+            self.tabs.setTabToolTip(place, native(keys))
         self.left = QWidget()
         self.left.setLayout(column(self.tabs, self.results, gap=0))
         self.left.setMinimumWidth(LEFT_WIDTH)
@@ -131,15 +137,13 @@ class MainWindow(QMainWindow):
         self.showing = QSplitter(handleWidth=1, childrenCollapsible=False)
         self.showing.addWidget(self.workspace)
         self.showing.addWidget(self.workspace.side)
-        self.showing.setStretchFactor(0, 2)
-        self.showing.setStretchFactor(1, 1)
-        self.showing.setSizes([FIRST_SIZE.width() - LEFT_WIDTH - SIDE_WIDTH, SIDE_WIDTH])
-        self.right, layout = QWidget(), column(self.lesson, self.showing, gap=0)
+        self.showing.splitterMoved.connect(self._note_the_side)
+        right, layout = QWidget(), column(self.lesson, self.showing, gap=0)
         layout.setStretchFactor(self.showing, 1)
-        self.right.setLayout(layout)
+        right.setLayout(layout)
         middle = QSplitter(handleWidth=1, childrenCollapsible=False)
         middle.addWidget(self.left)
-        middle.addWidget(self.right)
+        middle.addWidget(right)
         middle.setStretchFactor(1, 1)
         middle.setSizes([LEFT_WIDTH, FIRST_SIZE.width() - LEFT_WIDTH])
         above = row(self.presenter.lectern, middle, gap=0)
@@ -152,6 +156,19 @@ class MainWindow(QMainWindow):
 
     def _restyle(self) -> None:
         self.setStyleSheet(self.look.style_sheet)
+        self._fit_the_side()
+
+    def _fit_the_side(self) -> None:
+        view = self.session.document.views.get(self.session.document.mode)
+        use = "charts" if view and view.charts_lead else "hall" if self.look.is_presenting else "desk"
+        if use != self._side_use:
+            self._side_use, shares = use, self._shares[use]
+            # The splitter keeps the proportions of sizes that are too large for it.
+            self.showing.setSizes([round(10_000 * share / sum(shares)) for share in shares])
+
+    def _note_the_side(self) -> None:
+        """Each of its widths comes back as the user left it."""
+        self._shares[self._side_use] = self.showing.sizes()
 
     def _refresh(self) -> None:
         document, commands = self.session.document, self.commands
@@ -160,12 +177,7 @@ class MainWindow(QMainWindow):
         commands["undo"].setEnabled(self.session.history.can_undo)
         commands["redo"].setEnabled(self.session.history.can_redo)
         commands[document.mode].setChecked(True)
-        if self._charts_lead != (
-            charts_lead := document.mode in document.views and document.views[document.mode].charts_lead
-        ):
-            self._charts_lead, width = charts_lead, max(self.showing.width(), 900)
-            side = round(width * (0.46 if charts_lead else 0.33))
-            self.showing.setSizes([width - side, side])
+        self._fit_the_side()
         commands["standardise"].setChecked(document.standardise)
         commands["no-test"].setEnabled(document.data.test is not None)
         commands["no-query"].setEnabled(document.query is not None)
@@ -189,18 +201,21 @@ class MainWindow(QMainWindow):
             return True
         return super().event(event)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Outside a dialog, Qt presses a button with Space alone."""
+        if event.key() in PRESS_KEYS and isinstance(button := self.focusWidget(), QAbstractButton):
+            button.click()
+        else:
+            super().keyPressEvent(event)
+
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        regions = self.toolbar, self.left, self.presenter.lectern, self.right, self.transport
-        order, focus = tab_order(regions), self.focusWidget()
+        focus = self.focusWidget()
         if focus and not (focus.isVisible() and focus.isEnabled()):
             # Qt also calls this when the widget with the keys goes away. They go back to playback.
             self.workspace.setFocus()
             return True
-        order = order if forwards else order[::-1]
-        if order:
-            following = order[(order.index(focus) + 1) % len(order) if focus in order else 0]
-            following.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
-        return bool(order)
+        regions = self.toolbar, self.left, self.presenter.lectern, self.lesson, self.workspace, self.workspace.side
+        return move_focus(tab_order([*regions, self.transport]), forwards)
 
     def dragMoveEvent(self, event: QDropEvent) -> None:
         _accept_file(event)

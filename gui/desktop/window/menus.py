@@ -104,7 +104,8 @@ def tools_section(menu: QMenu, actions: Actions, session: Session, tools: Tools,
     add("rename-class", "Rename the Class", class_bar.rename_class, "Ctrl+R")
     add("remove-class", "Remove the Class", class_bar.remove_class)
     for number in range(1, 10):
-        actions.add(None, f"class-{number}", f"Class {number}", partial(tools.choose_class, number - 1), str(number))
+        keys = f"{number} Alt+{number}"  # a box that is being typed in takes the bare digit
+        actions.add(None, f"class-{number}", f"Class {number}", partial(tools.choose_class, number - 1), keys)
     menu.addSeparator()
     toggle = partial(session.edit, "switch Standardise", lambda old: replace(old, standardise=not old.standardise))
     tip = "Measure distances in z-scores, so that all features count equally. The coordinates stay as they are."
@@ -146,6 +147,7 @@ def view_menu(
     add("zoom-out", "Zoom &Out", lambda: workspace.foremost.zoom(1 / ZOOM), "- Ctrl+-")
     for key, direction in {"Left": (1, 0), "Right": (-1, 0), "Up": (0, 1), "Down": (0, -1)}.items():
         actions.add(None, f"pan-{key.lower()}", f"Pan {key}", partial(pan, *direction), f"Ctrl+{key}")
+    add("to-panel", "Go to the &Chart or Tree", workspace.focus_a_panel, "F6")
     numbers = add("numbers", "&Number the Points", number_points, "L", checkable=True)
     menu.aboutToShow.connect(lambda: numbers.setChecked(workspace.viewpoint.numbered))
     menu.addSeparator()

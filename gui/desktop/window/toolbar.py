@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from ..canvas.tools import TOOLS
-from ..panels.widgets import named
+from ..panels.widgets import drop_down, named
 from .actions import Actions
 from .menus import MODES_AS_SHOWN
 
@@ -29,16 +29,15 @@ class Toolbar(QToolBar):
             self._add_button(actions[mode])
         self.addSeparator()
         sample = QAction("Sample ▾", self)
-        sample.setMenu(samples)
         sample.setToolTip("Load generated or bundled points. The Data tab has a sample's size, noise and seed.")
-        self._add_button(sample)
+        drop_down(self._add_button(sample), samples)
         self._add_button(actions["export"], is_labelled=True)
 
-    def _add_button(self, action: QAction, is_labelled: bool = False) -> None:
+    def _add_button(self, action: QAction, is_labelled: bool = False) -> QToolButton:
         self.addAction(action)
         button = self.widgetForAction(action)
         assert isinstance(button, QToolButton)
         named(button, action.iconText(), action.toolTip())
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         if is_labelled:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        return button

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.arrays import Array
 from algorithms.geometry import Extent, inside
@@ -27,12 +27,14 @@ from ..canvas.tree_sheet import TreeSheet
 from ..fitted_text import FittedText
 from ..look import Look
 from ..panels.classes import ClassBar
+from ..panels.focus import move_focus, tab_order
 from ..panels.notices import Notices
 from ..panels.side import Side
 from ..panels.slice_bar import SliceBar
 from ..panels.widgets import column, on_paper, row
 from ..player import Player
 from ..session import Session
+from .pane_grid import PaneGrid
 
 HINT_SHARE = 0.12
 FEW_POINTS = 50
@@ -59,17 +61,14 @@ class Workspace(QWidget):
         """Before and after the last edit."""
         self._selected, self._lit = np.empty(0), tuple[Mark, ...]()
         self._directions = _directions_of(session.document)
+        self._first_code: tuple[object, tuple[str, ...]] = None, ()
 
         self.class_bar, self.side = ClassBar(session, look, tools), Side(look, session.jobs)
         self.slice_bar = SliceBar(session, look)
-        self.board, self.area = PanelGrid(look, session.jobs, columns=2), QWidget()
+        self.board, self.area = PanelGrid(look, session.jobs, columns=2), PaneGrid(look)
         self.dragger = HandleDragger(self.board, session)
-        self.grid = QGridLayout(self.area)
-        self.grid.setContentsMargins(0, 0, 0, 0)
-        self.grid.setSpacing(0)
-        self.area.setMinimumSize(220, 160)
         self.legend, self.readout = Legend(look, lines=1), FittedText(look, 0.9, muted=True)
-        self.readout.alignment = Qt.AlignmentFlag.AlignRight
+        self.readout.alignment, self.readout.is_floating = Qt.AlignmentFlag.AlignRight, True
         self.readout.setParent(self)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         layout = column(self.class_bar, self.slice_bar, self.area, self.board, row(self.legend), gap=0)
@@ -198,15 +197,6 @@ class Workspace(QWidget):
         self._show_cursor()
         self.notices.place()
 
-    def _arrange(self, count: int) -> None:
-        """Three stand in a row: in two rows they would be half as tall, with a quarter of the room empty."""
-        columns = 3 if count == 3 else 2
-        for number, pane in enumerate(self.panes):
-            self.grid.removeWidget(pane)
-            if number < count:
-                self.grid.addWidget(pane, *divmod(number, columns))
-                pane.verdict.keep_lines(columns - 1)
-
     def _show_cursor(self) -> None:
         for pane in self.panes:
             pane.plane.viewport().setCursor(self.tools.cursor())
@@ -238,29 +228,44 @@ class Workspace(QWidget):
         styles, scenes = outcome.document.styles, [self._scene(each) for each in self.player.frames]
         while len(self.panes) < len(scenes):
             self._add_pane(scenes[0])
-        if self.grid.count() != len(scenes):
-            self._arrange(len(scenes))
+        self.area.show_panes(self.panes[: len(scenes)])
         for part in (self.area, self.class_bar, self.legend):
             part.setVisible(not frame.board)
         self.board.setVisible(bool(frame.board))
         self._show_slice_bar()
         is_alone, is_large = len(scenes) == 1, self.session.document.overlays.large_tree
-        for number, pane in enumerate(self.panes):
-            pane.setVisible(number < len(scenes))
-            if number < len(scenes):
-                portrait = scenes[number].frame.portrait if is_large else None
-                pane.show_portrait(portrait, styles, self.side.dock if is_alone else None)
-                pane.plane.show_scene(scenes[number], styles, is_worked_out=True)
+        for pane, scene in zip(self.panes, scenes, strict=False):
+            pane.show_portrait(scene.frame.portrait if is_large else None, styles, self.side.dock if is_alone else None)
+            pane.plane.show_scene(scene, styles, is_worked_out=True)
         self.board.show_panels(frame.board, styles)
         self.dragger.watch()
-        has_side = is_alone or self.player.is_practising  # a question's numbers are there
-        self.side.setVisible(has_side)
-        self.side.show_frame(frame if has_side else Frame(""), styles, self.plane.parent() is self.side.dock)
+        self._show_side(frame, is_alone)
         self._light("", ())
         self._show_headings()
         self._show_legend()
         self.notices.hide_notes(self.player.hides_the_ending)
-        self.notices.keep_below(0 if is_alone else self.panes[0].title.height() + self.panes[0].verdict.height())
+        self.notices.keep_below(self.panes[0].headroom)
+
+    def _show_side(self, frame: Frame, is_alone: bool) -> None:
+        outcome, timeline = self.session.outcome, self.player.timeline
+        document = outcome.document
+        is_bare = not (frame.code or frame.panels or document.mode in document.views) and timeline.last > 0
+        if is_bare and not self.player.step:
+            # The first step shows only the points, so it borrows the second's pseudocode, with no line lit.
+            if self._first_code[0] != (method := (document.pipeline, document.query is None)):
+                self._first_code = method, timeline.frame(1).code
+            frame = replace(frame, code=self._first_code[1])
+        lacks_query = is_bare and not frame.code and document.query is None
+        stays_empty = lacks_query and timeline.last == 1 and self.look.is_presenting
+        has_side = (is_alone or self.player.is_practising) and not stays_empty  # a question's numbers are there
+        self.side.setVisible(has_side)
+        self.side.show_frame(frame if has_side else Frame(""), document.styles, self.plane.parent() is self.side.dock)
+        self.side.advice.setVisible(lacks_query and not self.look.is_presenting)
+
+    def focus_a_panel(self) -> None:
+        """Gives the keys to the next chart, matrix, tree or long table that has a use for them."""
+        views = [*(pane.portrait for pane in self.panes), *self.side.panels.views, *self.board.views]
+        move_focus([each for view in views for each in tab_order([view]) if each is not view.swap])
 
     def _swap(self) -> None:
         self.session.edit("switch Large Tree", lambda old: old.with_overlays(large_tree=not old.overlays.large_tree))
@@ -271,8 +276,7 @@ class Workspace(QWidget):
     def _show_headings(self) -> None:
         outcome, session = self.session.outcome, self.session
         for number, pane in enumerate(self.panes[: len(outcome.runs)]):
-            for text in (pane.title, pane.verdict):
-                text.setVisible(len(outcome.runs) > 1)
+            pane.heading.setVisible(len(outcome.runs) > 1)
             if len(outcome.runs) > 1:
                 marker = "▸ " if number == outcome.active else ""
                 title = f"{marker}{number + 1}. {pipeline_title(outcome.document.pipelines[number])}"
@@ -318,7 +322,8 @@ class Workspace(QWidget):
         self.readout.say(text)
 
     def _highlight(self) -> None:
-        is_shown = len(self._selected) > 0 and self.player.frame.turn is None
+        # In Practice, a ring round a point would be taken for a part of the question.
+        is_shown = len(self._selected) > 0 and self.player.frame.turn is None and not self.player.hides_the_ending
         selection = (rings(self._places_of(self._selected), Role.REFERENCE, size=2.4),) if is_shown else ()
         for plane in self.planes:
             plane.highlight(self._lit + selection)
