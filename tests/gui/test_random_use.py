@@ -50,6 +50,7 @@ class Monkey:
         weights = {self.command: 36, self.mouse: 30, self.parameter: 12, self.method: 10, self.seek: 6, self.rare: 3}
         weights |= {self.undo_exactly: 2, self.file: 2, self.export: 0.4, self.resize: 0.6, self.draw_a_tree: 3}
         weights |= {self.features: 2, self.slice_bar: 8, self.practise: 2, self.write_a_scene: 1}
+        weights |= {self.keys: 6}
         self.answers.button = self.random.choice([Button.Discard] * 4 + [Button.Cancel, Button.Save])
         self.answers.path = self.folder / "work.boundarylab"
         self.random.choices(list(weights), list(weights.values()))[0]()
@@ -57,6 +58,14 @@ class Monkey:
 
     def command(self):
         self.window.commands[self.random.choice(self.commands)].trigger()
+
+    def keys(self):
+        """In a chart, a matrix or a tree, and then on to another control."""
+        self.window.workspace.setFocus()
+        self.window.commands["to-panel"].trigger()
+        for name in (*self.random.choices(["Up", "Down", "Down", "Left", "Right", "Return"], k=8), "Tab"):
+            self.user.qtbot.keyClick(QApplication.focusWidget() or self.window, getattr(Qt.Key, f"Key_{name}"))
+            QApplication.processEvents()
 
     def rare(self):
         QApplication.clipboard().setText(TABLE)
