@@ -11,7 +11,8 @@ from algorithms.narration.view import View
 
 from ...document.model import Document
 from ..session import Session
-from .panel_views import ChartPlot, PanelGrid
+from .chart_plot import ChartPlot
+from .panel_views import PanelGrid
 from .tools import GRIP, row_near
 
 HINT = "Drag the tip of an arrow to move it."

@@ -13,7 +13,7 @@ from ..fitted_text import FittedText
 from ..jobs import Jobs
 from ..look import Look
 from ..panels.widgets import icon_button, row
-from .chart_plot import ChartPlot as ChartPlot
+from .chart_plot import ChartPlot
 from .gallery_sheet import GallerySheet
 from .legend import Legend
 from .matrix_sheet import MatrixSheet
