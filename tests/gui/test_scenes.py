@@ -1,3 +1,4 @@
+import threading
 from dataclasses import replace
 
 import pytest
@@ -15,7 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 import resources
-from algorithms.work import drain
+from algorithms import Knn
+from algorithms.work import Progress, drain
 from gui.desktop import session
 from gui.desktop.canvas.picture import paint
 from gui.document import storage
@@ -66,6 +68,29 @@ def test_a_lesson_is_written_saved_and_found_in_the_menu(user, answers, tmp_path
     assert (user.document.scene, user.player.step, len(user.document.data)) == (0, 2, 160)
     answers.path.unlink()
     assert not user.window.files.own_lessons.listed()
+
+
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_typing_for_a_scene_that_is_still_computing_gives_no_commands(user, monkeypatch, is_cancelled):
+    gate, fit = threading.Event(), Knn.fit
+
+    def slow(*arguments):
+        while not gate.wait(0.002):
+            yield Progress()
+        return (yield from fit(*arguments))
+
+    monkeypatch.setattr(Knn, "fit", slow)
+    user.session.edit("change", lambda old: old.with_pipeline(["knn:k=7"]))
+    overlays = user.document.overlays
+    user.window.commands["add-scene"].trigger()
+    user.qtbot.keyClicks(QApplication.focusWidget(), "A tree")
+    if is_cancelled:
+        user.session.jobs.cancel_titled()
+    gate.set()
+    user.settle()
+    assert user.document.overlays == overlays and user.window.tools.tool == "add"
+    user.type("m")
+    assert (texts(user), user.window.tools.tool) == ((None, "move") if is_cancelled else (["A treem"], "add"))
 
 
 def test_one_scene_has_no_strip(user):

@@ -90,7 +90,11 @@ class SceneEditor(QWidget):
         self.pace.activated.connect(lambda at: scenes.change("change the pace", pace=self.pace.itemData(at)))
         for signal in (self.session.document_changed, self.session.outcome_changed, scenes.editing_changed):
             signal.connect(self._refresh)
-        scenes.added.connect(self.text.setFocus)
+        scenes.added.connect(self._begin_writing)
+
+    def _begin_writing(self, typed: str) -> None:
+        self.text.setFocus()
+        self.text.insertPlainText(typed)
 
     def _choose_start(self, at: int) -> None:
         if scene := self.scenes.scene:

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from ...document import lesson_edits as edits
 from ...document.lessons import at_scene, has_strayed, open_scene, show_the_same, stops, without_lesson
 from ...document.model import Document, LessonScene
 from ..window.files import Files
 from .rehearsal import Rehearsal
+from .type_ahead import TypeAhead
 
 
 class Scenes(QObject):
     editing_changed = Signal()
-    added = Signal()
+    added = Signal(str)
+    """With whatever was typed while the scene's picture was being worked out."""
     arrived = Signal()
     """A scene has been opened, or put back as it was."""
 
@@ -31,6 +33,8 @@ class Scenes(QObject):
         self.session.outcome_changed.connect(self._note_the_length)
         self.session.document_changed.connect(self._follow)
         self.session.data_replaced.connect(self._keep_the_framing)
+        self._type_ahead = TypeAhead(self.workspace)
+        self.session.outcome_changed.connect(self._stop_waiting, Qt.ConnectionType.QueuedConnection)
         self.rehearsal = Rehearsal(self.workspace)
         self.player.frame_changed.connect(self._stop_at_the_end)
         files.adopted.connect(partial(self.edit, False))
@@ -150,12 +154,19 @@ class Scenes(QObject):
         return self.session.edit("add a scene", lambda old: edits.adding_scene(old, viewpoint, timeline))
 
     def add(self) -> None:
+        self._type_ahead.begin()
         self.session.when_ready(self._add_and_edit)
 
     def _add_and_edit(self) -> None:
+        typed = self._type_ahead.end()
         if self._add_now():
             self.edit(True)
-            self.added.emit()
+            self.added.emit(typed)
+
+    def _stop_waiting(self) -> None:
+        """No scene is added if the work was cancelled."""
+        if not self.session.jobs.running("outcome"):
+            self._type_ahead.end()
 
     def update(self) -> None:
         self.session.when_ready(self._update)
