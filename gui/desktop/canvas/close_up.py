@@ -25,15 +25,17 @@ class CloseUp:
         self.look, self.layers = look, Layers(look)
         self.inset: Inset | None = None
         self.lens: Lens | None = None
+        self._placed_for: object = None
         self.regions = Finding[Picture](jobs, "Drawing the close-up", on_change, on_cancel)
 
     def follow(self, scene: Scene, plane: Lens, request: Request | None) -> None:
         """`request` is for the regions of the whole plane, if it has any."""
         scale = self.look.scale
-        self.inset, self.lens = inset_for(scene, plane.extent, plane.size / scale), None
-        if self.inset:
-            box = QRectF(*(QPointF(*corner) for corner in (self.inset.box * scale).round()))
-            self.lens = Lens(self.inset.extent, box.translated(plane.box.topLeft()))
+        if self._placed_for != (key := (scene.frame, scene.document.overlays, plane, scale)):
+            self._placed_for, self.inset, self.lens = key, inset_for(scene, plane.extent, plane.size / scale), None
+            if self.inset:
+                box = QRectF(*(QPointF(*corner) for corner in (self.inset.box * scale).round()))
+                self.lens = Lens(self.inset.extent, box.translated(plane.box.topLeft()))
         if self.lens and request:
             side = round(self.lens.box.width() * request.size[0] / plane.box.width())
             own = replace(request, extent=self.lens.extent, size=(side, side))

@@ -88,7 +88,7 @@ class Plane(Plot):
 
     def _repaint(self, is_final: bool) -> None:
         """New points, new marks and new regions mostly arrive within a frame of each other; paint them once."""
-        if is_final:
+        if is_final and not self.close_up.regions.is_pending:
             self._patience.stop()
             self.paper.update()
         elif not self._patience.isActive():
@@ -184,7 +184,7 @@ class Plane(Plot):
                 self._exact = picture
             elif self._request and not self.jobs.running((self, "first")):
                 self._paint_later("exact", self._request)
-            self._repaint(is_final=not self.close_up.regions.is_pending)
+            self._repaint(is_final=True)
             self.picture_changed.emit()
 
         def give_up() -> None:
