@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from .arrays import evenly
 from .data.samples import Blobs
 from .data.slice import Slice
 from .errors import InputError
 from .geometry import Grid
+from .maps.edges import edges_of, unlike_round
 from .maps.painting import ClassMap, ShareMap
 from .model import fitting
 from .registry import STAGES
@@ -29,6 +32,9 @@ def variants(stage: Stage) -> Iterator[Stage]:
 
 def exercise(name: str, part: str) -> None:
     """The part is "maps" or "steps". They share little, so two processes can take one each."""
+    if part == "steps":
+        blank = np.zeros((2, 2), np.int8)
+        unlike_round(blank, edges_of(blank, 2), 1)
     for features in (2, 12):
         data = Blobs(size=40, features=features).dataset()
         for stage in variants(STAGES[name]()):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from algorithms.arrays import Array
 from algorithms.data.dataset import MAX_CLASSES
 from algorithms.geometry import Extent, Grid
 from algorithms.maps.asking import LEVELS
+from algorithms.maps.edges import edges_of, unlike_round
 from algorithms.maps.painting import ShareMap
 from algorithms.narration.frame import SHADES, Backdrop, Regions, Role
 from algorithms.stage import TIE, TOO_FAR
@@ -88,24 +88,9 @@ def _pattern(key: str, shape: tuple[int, int], weight: int) -> Array:
     return np.tile(tile, (shape[0] // period + 1, shape[1] // period + 1))[: shape[0], : shape[1]].copy()
 
 
-def _edges(labels: Array, width: int) -> Array:
-    """The pixels along the boundaries, by their flat positions. A width of 2 takes one from each side."""
-    edges = np.zeros(labels.shape, bool)
-    for reach, marked in ((width // 2, slice(None, -(width // 2))), (-(-width // 2), slice(-(-width // 2), None))):
-        if reach:
-            edges[marked] |= labels[reach:] != labels[:-reach]
-            edges[:, marked] |= labels[:, reach:] != labels[:, :-reach]
-    return np.flatnonzero(edges)
-
-
 def _ink(labels: Array, edges: Array, reach: int) -> Array:
     """More for an edge pixel with more unlike it round about, which smooths the stairs out of a boundary."""
-    padded, rows = np.pad(labels, reach, "edge"), edges // labels.shape[1]
-    centres = edges + 2 * reach * rows + reach * (padded.shape[1] + 1)
-    own, unlike = padded.take(centres), np.zeros(len(edges), np.uint16)
-    for down, across in product(range(-reach, reach + 1), repeat=2):
-        unlike += padded.take(centres + (down * padded.shape[1] + across)) != own
-    share = unlike / ((2 * reach + 1) * (reach + 1.5))
+    share = unlike_round(labels, edges, reach) / ((2 * reach + 1) * (reach + 1.5))
     return np.rint(np.minimum(share, 1) * (INK_LEVELS - 1)).astype(np.uint8)
 
 
@@ -121,26 +106,26 @@ def paint(request: Request, earlier: Picture | None) -> Work[Picture]:
     if backdrop.shades:
         pixels[:] = maps[backdrop.shades].view(np.uint8) + FIRST_SHADE
     elif backdrop.classes:
-        np.minimum(maps[backdrop.classes].view(np.uint8), PAPER, out=pixels)
+        np.minimum(maps[backdrop.classes].view(np.uint8), pixels, out=pixels)
     if request.shares:
         strengths = np.rint(LEVELS * share_strengths(request.shares)).astype(np.uint16)
         pixels = FIRST_SHARE + pixels.astype(np.uint16) * (LEVELS + 1) + strengths[maps[request.shares]]
     flat = pixels.reshape(-1)
     if backdrop.former:
-        flat[_edges(maps[backdrop.former], weight)] = FORMER
+        flat[edges_of(maps[backdrop.former], weight)] = FORMER
     if backdrop.classes:
         labels = maps[backdrop.classes]
-        for label, key in ((TIE, "tie"), (TOO_FAR, "far")):
+        for label, key in ((TIE, "tie"), (TOO_FAR, "far")) if labels.min() < 0 else ():
             if (rejected := labels == label).any():
                 flat[np.flatnonzero(rejected & _pattern(key, grid.shape, weight))] = HATCH
                 rejections.append(key)
         if backdrop.rival:
             flat[np.flatnonzero((labels != maps[backdrop.rival]) & _pattern("rival", grid.shape, weight))] = RIVAL
         if backdrop.shades:
-            flat[_edges(labels, weight)] = BOUNDARY
+            flat[edges_of(labels, weight)] = BOUNDARY
         else:
-            edges = _edges(labels, 2 * weight)
+            edges = edges_of(labels, 2 * weight)
             flat[edges] = np.minimum(labels.take(edges).view(np.uint8), PAPER) + FILLS * _ink(labels, edges, weight)
     if backdrop.truth:
-        flat[_edges(maps[backdrop.truth], 3 * weight)] = TRUTH
+        flat[edges_of(maps[backdrop.truth], 3 * weight)] = TRUTH
     return Picture(request, pixels[::-1].copy(), tuple(rejections), maps)
