@@ -4,7 +4,8 @@ Any separating line can be tilted and slid until it touches exactly one point, s
 """
 
 from dataclasses import dataclass
-from math import atan2, pi
+from math import atan2, pi, sqrt
+from sys import float_info
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ import numpy as np
 from ..arrays import Array
 from ..compiled import compiled
 from ..errors import InputError
-from ..geometry import Scale
 from ..stage import Training
 from ..work import Work, in_parts
 from .cuts import best_axis_line
@@ -60,6 +60,7 @@ def _sweep(
     angles, doubts, is_below = np.empty(len(sites)), np.empty(len(sites)), np.empty(len(sites), np.bool_)
     others, spare = np.empty(len(sites) - 1, np.int64), np.empty((3, len(sites)), np.int64)
     sides = np.empty((2, counts.shape[1]), np.int64)
+    left, right = sides[0], sides[1]
     for pivot in range(first, after):
         sides[:] = 0
         for at in range(len(others)):
@@ -87,7 +88,7 @@ def _sweep(
             for side in range(2):
                 for label in range(counts.shape[1]):
                     sides[side, label] += counts[pivot, label]
-                energy = split_energy(rules, sides[0], sides[1])
+                energy = split_energy(rules, left, right)
                 for label in range(counts.shape[1]):
                     sides[side, label] -= counts[pivot, label]
                 # Of equally good lines: the most room to turn, then the pivot on the right, then the first.
@@ -107,27 +108,60 @@ class Sweeps(NamedTuple):
     energies: Array
 
 
-def _ranks(values: Array, tolerance: float) -> Array:
-    """Values that differ only by rounding share a rank."""
-    order, ranks = values.argsort(), np.zeros(len(values), np.int64)
-    ranks[order[1:]] = np.cumsum(np.diff(values[order]) > tolerance)
-    return ranks
+@compiled
+def _distinct(points: Array, labels: Array, classes: int) -> tuple[Array, Array]:
+    """The first point at each place, from left to right, and the class counts there."""
+    order, spare = np.arange(len(points)), np.empty((3, len(points) + 1), np.int64)
+    for axis in range(1, -1, -1):
+        sort_by(points[:, axis].copy(), order, spare)
+    firsts, counts, site = np.empty(len(points), np.int64), np.zeros((len(points), classes), np.int64), -1
+    for point in order:
+        if site < 0 or points[point, 0] != points[firsts[site], 0] or points[point, 1] != points[firsts[site], 1]:
+            site += 1
+            firsts[site] = point
+        counts[site, labels[point]] += 1
+    return firsts[: site + 1], counts[: site + 1]
+
+
+@compiled
+def _deviations(points: Array) -> Array:
+    """Exactly 0 for a constant coordinate."""
+    deviations = np.zeros(2)
+    for axis in range(2):
+        mean, varies = points[:, axis].sum() / len(points), False
+        for value in points[:, axis]:
+            deviations[axis], varies = deviations[axis] + (value - mean) ** 2, varies or value != points[0, axis]
+        deviations[axis] = sqrt(deviations[axis] / len(points)) if varies else 0.0
+    return deviations
+
+
+@compiled
+def _best_first(energies: Array, rooms: Array) -> Array:
+    """By energy, and then the most room. Values that differ only by rounding count as equal."""
+    order, spare = np.arange(len(energies)), np.empty((3, len(energies) + 1), np.int64)
+    for values, tolerance in ((-rooms, EQUAL_ROOM), (energies, EQUAL)):
+        ascending, ranks = order.copy(), np.zeros(len(values))
+        sort_by(values, ascending, spare)
+        for at in range(1, len(values)):
+            this, last = ascending[at], ascending[at - 1]
+            ranks[this] = ranks[last] + (values[this] - values[last] > tolerance)
+        sort_by(ranks, order, spare)
+    return order
 
 
 class ExactGrower(Grower):
     def sweep(self, members: Array, features: Array) -> Work[Sweeps]:
         training, points = self.training, np.zeros((len(members), 2))
-        points[:, : len(features)] = training.points[members][:, features]
-        _, firsts, site = np.unique(points[:, 0] + 1j * points[:, 1], return_index=True, return_inverse=True)
-        counts = np.zeros((len(firsts), len(training.classes)), np.int64)
-        np.add.at(counts, (site, training.labels[members]), 1)
-        counts, spreads = np.ascontiguousarray(counts[:, counts.any(axis=0)]), Scale.standardising(points).spread
+        points[:, : len(features)] = training.points[members[:, None], features]
+        firsts, counts = _distinct(points, training.labels[members], len(training.classes))
+        counts, deviations = counts.compress(counts.any(axis=0), axis=1), _deviations(points)
+        varies = deviations > 0
+        sites, spreads = points[firsts], np.where(varies, deviations, 1.0)
 
         # Coordinates far from zero are rounded more coarsely, so their angles are less sure.
-        varies = np.ptp(points, axis=0) > 0
-        sizes = np.abs(points + np.resize(training.units.centre[features], 2)).max(axis=0) * varies
-        blur, sites = 4 * np.finfo(float).eps * (sizes / spreads).max(), points[firsts]
-        best = np.tile([np.inf, 0, 0, 0], (len(sites), 1))
+        sizes = np.abs(sites + training.units.centre[features]).max(axis=0) * varies
+        blur = 4 * float_info.epsilon * (sizes / spreads).max()
+        best = np.full((len(sites), 4), (np.inf, 0, 0, 0))
         yield from in_parts(
             lambda part: _sweep(self.rules, sites, counts, spreads, blur, part.start, part.stop, best),
             len(sites),
@@ -135,7 +169,7 @@ class ExactGrower(Grower):
         )
 
         (valid,) = np.isfinite(best[:, 0]).nonzero()
-        ranked = valid[np.lexsort([_ranks(-best[valid, 1], EQUAL_ROOM), _ranks(best[valid, 0], EQUAL)])]
+        ranked = valid[_best_first(best[valid, 0], best[valid, 1])]
         energies, _, angles, goes_left = best[ranked].T
         slants, normals = np.column_stack([np.sin(angles), -np.cos(angles)]), np.zeros((len(ranked), len(self.spans)))
         normals[:, features] = (slants * varies * (np.abs(slants) > 1e-14) / spreads)[:, : len(features)]
