@@ -82,7 +82,16 @@ class Driver:
             self.session.outcome.document is self.session.document and self.plane.is_finished and not inset.is_pending
         )
 
-    def click(self, number):
+    def until_painted(self):
+        """Sleeps between events as the real loop does, since polling would take the interpreter from the jobs."""
+        from PySide6.QtCore import QEventLoop
+
+        loop, paint = QEventLoop(), self.plane.paint_content
+        self.plane.paint_content = lambda painter: (paint(painter), self.is_current() and loop.quit())
+        loop.exec()
+        self.plane.paint_content = paint
+
+    def click(self, number, notes_holds=False):
         from PySide6.QtCore import QPoint, Qt
         from PySide6.QtTest import QTest
 
@@ -93,7 +102,7 @@ class Driver:
             self.settle()
         before, began = len(self.session.document.data), time.perf_counter()
         self.timed(lambda: QTest.mouseClick(self.plane.viewport(), Qt.MouseButton.LeftButton, pos=at))
-        self.until(self.is_current)
+        self.until(self.is_current) if notes_holds else self.until_painted()
         spent = time.perf_counter() - began
         assert len(self.session.document.data) == before + 1, "the click added no point"
         self.settle()
@@ -111,6 +120,7 @@ def clicking(sample, stage, clicks):
     if driver.session.outcome.run.refusal:
         return driver.finish(None)
     click = float(np.median([driver.click(number) for number in range(clicks)]))
+    driver.click(clicks, notes_holds=True)
     held, player, steps = max(driver.holds), driver.window.player, []
     for step in np.linspace(0, player.timeline.last, 12).astype(int).tolist():
         steps.append(best(lambda step=step: (player.go(step), driver.application.processEvents()), 1)[0])
@@ -118,12 +128,16 @@ def clicking(sample, stage, clicks):
 
 
 def dragging(stage, what):
-    """New pictures a second while the mouse reports 60 times a second, and seconds from its stop to the exact one."""
+    """New pictures painted a second under a 60 Hz mouse, and seconds from its stop to the exact one."""
     from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 
     driver, shown = Driver("two-gaussians:size=1000", stage), []
     window, plane = driver.window, driver.plane
-    plane.picture_changed.connect(lambda: shown.append(plane.picture and plane.picture.request.backdrop))
+    paint = plane.paint_content
+    plane.paint_content = lambda painter: (
+        paint(painter),
+        shown.append(plane.picture and plane.picture.request.backdrop),
+    )
     start = QPointF(*plane.lens.to_pixels(driver.session.document.data.points[0]))
     rows = window.method.form.rows
     slider = (rows.get("angle") or rows.get("k") or rows["min_leaf"]).slider
@@ -140,7 +154,7 @@ def dragging(stage, what):
     QTimer.singleShot(2000, loop.quit)
     loop.exec()
     mouse.stop()
-    rate = len(list(groupby(shown))) / 2
+    rate = (len(list(groupby(shown))) - 1) / 2
     return driver.finish((rate, best(lambda: driver.until(driver.is_current), 1)[0]))
 
 
