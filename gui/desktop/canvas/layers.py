@@ -15,6 +15,7 @@ from algorithms.narration.frame import Mark, Texts
 from ...figures.lettering import HALO, Label, lettering
 from ...figures.scene import Scene, is_underlay
 from ..look import Look
+from ..snapshot import Snapshot
 from ..sprites import point_sprite, stamp
 from .marks import FAR, Brush, Lens
 from .picture import Picture, colour_table, long_colour_table
@@ -45,7 +46,7 @@ class Layers:
         self.look = look
         self.labels: list[Label] = []
         self._image: tuple[object, QPixmap] = (None, QPixmap())
-        self._points: tuple[object, QPixmap] = (None, QPixmap())
+        self._points = Snapshot()
         self._lettered: object = None
 
     def paint_regions(self, painter: QPainter, lens: Lens, picture: Picture, styles: tuple[int, ...]) -> None:
@@ -68,7 +69,9 @@ class Layers:
     def paint_scene(self, brush: Brush, scene: Scene, highlights: Iterable[Mark]) -> None:
         """All but the regions and the letters."""
         brush.marks(filter(is_underlay, scene.marks))
-        brush.painter.drawPixmap(brush.lens.box.topLeft(), self._points_layer(brush, scene))
+        brush.painter.drawPixmap(
+            brush.lens.box.topLeft(), self.points_layer(scene, brush.lens, brush.radius, brush.ratio)
+        )
         brush.marks(mark for mark in scene.marks if not is_underlay(mark) and not isinstance(mark, Texts))
         brush.marks(highlights)
         if (query := scene.query) is not None:
@@ -100,19 +103,16 @@ class Layers:
         corner = np.rint(label.centre * look.scale * ratio - (pixmap.width() / 2, pixmap.height() / 2)) / ratio
         brush.painter.drawPixmap(brush.lens.box.topLeft() + QPointF(*corner), pixmap)
 
-    def _points_layer(self, brush: Brush, scene: Scene) -> QPixmap:
+    def points_layer(self, scene: Scene, lens: Lens, radius: float, ratio: float) -> QPixmap:
         """The points are drawn again only when they change, not at every step."""
-        document, lens, ratio, theme = scene.document, brush.lens, brush.ratio, self.look.theme
+        document, theme = scene.document, self.look.theme
         places = document.data, document.plane.projection, scene.frame.turn
         presences = scene.presences.tobytes() + scene.depths().tobytes()
-        if self._points[0] != (key := (places, document.styles, lens, theme, brush.radius, ratio, presences)):
-            pixmap = QPixmap((lens.box.size() * ratio).toSize())
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as painter:
-                painter.translate(-lens.box.topLeft())
-                for presence, style, opacity, xy in scene.groups():
-                    symbol = point_sprite(theme, style, presence, brush.radius, ratio, opacity)
-                    stamp(painter, symbol, lens.to_pixels(xy))
-            self._points = key, pixmap
-        return self._points[1]
+
+        def paint(painter: QPainter) -> None:
+            painter.translate(-lens.box.topLeft())
+            for presence, style, opacity, xy in scene.groups():
+                stamp(painter, point_sprite(theme, style, presence, radius, ratio, opacity), lens.to_pixels(xy))
+
+        key = places, document.styles, lens, theme, radius, presences
+        return self._points.of(key, lens.box.size(), ratio, paint)

@@ -13,6 +13,7 @@ from algorithms.narration.frame import SHADES, Areas, Dots, Role
 from ...figures.scene import PRESENCES, Presence, Swatch
 from ...figures.theme import DEPTH_OPACITIES
 from ..look import Look
+from ..snapshot import Snapshot
 from ..sprites import point_sprite, stamp
 from .marks import Brush, Lens
 
@@ -34,6 +35,7 @@ class Legend(QWidget):
         self.look, self.lines = look, lines
         self.swatches: list[Swatch] = []
         self._drawn: object = None
+        self._snapshot = Snapshot()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_swatches(self, swatches: list[Swatch]) -> None:
@@ -74,23 +76,23 @@ class Legend(QWidget):
         return places
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        if not self.swatches:
-            return
+        if self.swatches:
+            size = self.size().toSizeF()
+            pixmap = self._snapshot.of((self._drawn, size, self.lines), size, self.devicePixelRatioF(), self._paint)
+            with QPainter(self) as painter:
+                painter.drawPixmap(0, 0, pixmap)
+
+    def _paint(self, painter: QPainter) -> None:
         sizes = (0.9, 0.8, 0.72) if self.lines else (0.9,)
         size = next((each for each in sizes if self._places(each)[-1][1] < (self.lines or 0)), sizes[-1])
         unit, height = self.look.scale, self._line_height()
-        with QPainter(self) as painter:
-            for swatch, (x, line) in zip(self.swatches, self._places(size), strict=True):
-                self._paint_swatch(
-                    painter, swatch, QRectF(x, line * height + height / 2 - 6 * unit, _width(swatch) * unit, 12 * unit)
-                )
-                painter.setFont(self.look.font(size))
-                painter.setPen(QColor(self.look.theme.muted))
-                painter.drawText(
-                    QRectF(x + (_width(swatch) + 4) * unit, line * height, 2000, height),
-                    Qt.AlignmentFlag.AlignVCenter,
-                    swatch.name,
-                )
+        for swatch, (x, line) in zip(self.swatches, self._places(size), strict=True):
+            box = QRectF(x, line * height + height / 2 - 6 * unit, _width(swatch) * unit, 12 * unit)
+            self._paint_swatch(painter, swatch, box)
+            painter.setFont(self.look.font(size))
+            painter.setPen(QColor(self.look.theme.muted))
+            words = QRectF(box.right() + 4 * unit, line * height, 2000, height)
+            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, swatch.name)
 
     def _paint_swatch(self, painter: QPainter, swatch: Swatch, box: QRectF) -> None:
         theme, mark, centre = self.look.theme, swatch.mark, np.zeros(2)

@@ -1,6 +1,7 @@
 """A tree diagram on screen. It can be dragged, zoomed and folded."""
 
 import time
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
@@ -15,6 +16,7 @@ from ...figures.diagrams.tree import Folding, TreeDrawing, TreeLayout
 from ..jobs import LULL, PATIENCE
 from ..look import Look
 from ..panels.focus import PRESS_KEYS
+from ..snapshot import Snapshot
 from .plot import ZOOM_PER_NOTCH
 from .shape_painter import medium_of, paint_shapes, small_em
 
@@ -38,7 +40,7 @@ class TreeSheet(QWidget):
         self._layout = TreeLayout(diagram, medium_of(look, styles))
         self._drawing: TreeDrawing | None = None
         self._outdated: TreeDrawing | None = None
-        self._laid_out_at = 0.0
+        self._laid_out_at, self._snapshot = 0.0, Snapshot()
         self._lull = QTimer(self, interval=round(1000 * LULL), singleShot=True)
         self._lull.timeout.connect(self._lay_out_again)
         self._chosen: Folding | None = None
@@ -121,8 +123,11 @@ class TreeSheet(QWidget):
             for node, box in drawing.boxes.items()
             if node == self.lit
         ]
+        paint = partial(paint_shapes, shapes=drawing.shapes, origin=self._origin, em=self._em)
+        key = drawing, self._origin, self._em  # a new size brings a new drawing
         with QPainter(self) as painter:
-            paint_shapes(painter, [*drawing.shapes, *halo], self._origin, self._em)
+            painter.drawPixmap(0, 0, self._snapshot.of(key, self.size().toSizeF(), self.devicePixelRatioF(), paint))
+            paint_shapes(painter, halo, self._origin, self._em)
 
     def _move_to(self, origin: QPointF) -> None:
         width, height = (length * self._em for length in self.drawing.size)
