@@ -71,10 +71,11 @@ def inset_for(scene: Scene, extent: Extent, size: Array) -> Inset | None:
     side, (centre, pixel, across) = _side(size), _action(scene.frame.close_up, extent, size)
     far = np.floor(size) - side - MARGIN
     corners = np.array([(far[0], MARGIN), (MARGIN, MARGIN), far, (MARGIN, far[1])])
+    middles = corners[:, :, None] + side / 2
 
     def hidden(xy: Array, reach: float = 0) -> Array:
-        offsets = to_pixels(xy, extent, size) - corners[:, None]
-        return ((offsets > -reach) & (offsets < side + reach)).all(axis=2).sum(axis=1)
+        offsets = np.ascontiguousarray(to_pixels(xy, extent, size).T) - middles
+        return (np.abs(offsets).max(axis=1) < side / 2 + reach).sum(axis=1)
 
     points = scene.points[evenly(len(scene.points), MOST_COUNTED)]
     letters = np.vstack([points[:0], *(mark.xy for mark in scene.marks if isinstance(mark, Texts))])

@@ -28,9 +28,12 @@ class ChartPlot(Plot):
         self.chart: Chart | None = None
         self.styles: tuple[int, ...] = ()
         self._notch: int | None = None
+        self._drawn: object = None
 
     def show_chart(self, chart: Chart, styles: tuple[int, ...]) -> None:
-        self.chart, self.styles, self._notch = chart, styles, None
+        if self._drawn == (drawn := (chart, styles, self.look.theme, self.look.scale)):
+            return
+        self._drawn, self.chart, self.styles, self._notch = drawn, chart, styles, None
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if chart.dial else Qt.CursorShape.ArrowCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if chart.dial else Qt.FocusPolicy.NoFocus)
         self.axes[0].is_log, self.axes[0].is_whole = chart.log_x, chart.whole_x

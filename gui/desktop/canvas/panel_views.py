@@ -172,4 +172,6 @@ class PanelGrid(QWidget):
             if place < len(panels):
                 view.show_panel(panels[place], styles)
             if place % self.columns == 0:
-                self.grid.setRowStretch(place // self.columns, heights[place] if place < len(panels) else 0)
+                line, stretch = place // self.columns, heights[place] if place < len(panels) else 0
+                if stretch != self.grid.rowStretch(line):  # Qt would lay the whole window out again
+                    self.grid.setRowStretch(line, stretch)

@@ -210,8 +210,9 @@ class Tools(QObject):
 
     def _choices_near(self, plane: Plane, at: QPointF) -> Array:
         question = self.player.frame.question if self.player.is_practising else None
-        places = None if question is None else question.places
-        return row_near(np.empty((0, 2)) if places is None else places, plane.lens, at, CHOICE * self.look.scale)
+        if question is None or question.places is None:
+            return np.empty(0, np.intp)
+        return row_near(question.places, plane.lens, at, CHOICE * self.look.scale)
 
     def takes_as_answer(self, plane: Plane, at: QPointF) -> bool:
         """No tool acts during a question, nor on the second half of a double click that answered one."""

@@ -16,6 +16,7 @@ class CodeView(QWidget):
         self.code: tuple[str, ...] = ()
         self.line: int | None = None
         self.setAccessibleName("Pseudocode")
+        look.changed.connect(self.update)
 
     @property
     def _line_height(self) -> int:
@@ -30,10 +31,11 @@ class CodeView(QWidget):
         if lines < len(code):
             first = min(max((line or 0) - lines // 2, 0), len(code) - lines)
             code, line = ((), None) if line is None else (code[first : first + lines], line - first)
-        self.code, self.line = code, line
-        self.setAccessibleDescription("" if line is None else code[line])
         self.setFixedHeight(self.height_for(len(code)))
-        self.update()
+        if (code, line) != (self.code, self.line):
+            self.code, self.line = code, line
+            self.setAccessibleDescription("" if line is None else code[line])
+            self.update()
 
     def fitted_font(self) -> QFont:
         """The largest in which the longest line fits."""

@@ -1,5 +1,6 @@
 """How well the pipeline does, and how large it is."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from algorithms.evaluation.cross_validation import usual_folds
@@ -11,6 +12,9 @@ from ..canvas.table_sheet import TableSheet
 from ..look import Look
 from ..player import Player
 from .widgets import column, label
+
+FADE_MS = 100
+"""New figures mostly come sooner, and then the panel does not blink."""
 
 
 def _cells(score: Score) -> tuple[str, ...]:
@@ -30,6 +34,8 @@ class ResultsPanel(QFrame):
         )
         self.facts.setContentsMargins(8, 0, 4, 0)
         self.setLayout(column(self.rates, self.facts, margin=4, gap=2))
+        self._fading = QTimer(self, singleShot=True, interval=FADE_MS)
+        self._fading.timeout.connect(lambda: self.setEnabled(False))
         for signal in (self.session.scores_changed, self.session.outcome_changed):
             signal.connect(self._refresh)
         player.frame_changed.connect(self._show_or_hide)
@@ -46,8 +52,10 @@ class ResultsPanel(QFrame):
         model = outcome.run.model
         if model is None or (not self.session.has_scores and self.session.is_measuring):
             # Fading the old figures, rather than blanking them, keeps the panel still during a drag.
-            self.setEnabled(False)
+            if self.isEnabled() and not self._fading.isActive():
+                self._fading.start()
             return
+        self._fading.stop()
         self.setEnabled(True)
         self.rates.setVisible(self.session.has_scores)
         if not self.session.has_scores:

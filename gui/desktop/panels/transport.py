@@ -31,13 +31,17 @@ class Scrubber(QAbstractSlider):
         self.setFixedHeight(36)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.valueChanged.connect(player.go)
+        self._stages = player.timeline.stages
+        look.changed.connect(self.update)
 
     def refresh(self) -> None:
         self.blockSignals(True)
         self.setRange(0, self.player.timeline.last)
         self.setValue(self.player.step)
         self.blockSignals(False)
-        self.update()
+        if self._stages != (stages := self.player.timeline.stages):
+            self._stages = stages
+            self.update()
 
     def _knots(self) -> tuple[list[int], list[float]]:
         """Steps at the ends of the stages, and their x positions."""

@@ -173,7 +173,8 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         document, commands = self.session.document, self.commands
         self.setWindowTitle(f"{self.files.name}[*] – Boundary Lab")
-        self.setWindowModified(self.files.is_modified)
+        if self.isWindowModified() != self.files.is_modified:
+            self.setWindowModified(self.files.is_modified)
         commands["undo"].setEnabled(self.session.history.can_undo)
         commands["redo"].setEnabled(self.session.history.can_redo)
         commands[document.mode].setChecked(True)
