@@ -51,6 +51,7 @@ class Plane(Plot):
         self.highlights: tuple[Mark, ...] = ()
         self.picture: Picture | None = None
         self._exact: Picture | None = None
+        self._painted: Picture | None = None
         self._request: Request | None = None
         self._expected: tuple[Scene, Viewpoint] | None = None
         self._spare: Picture | None = None
@@ -64,7 +65,7 @@ class Plane(Plot):
         self._cells = Finding[Array](jobs, "Drawing the Voronoi cells", self._show_findings, self.cancelled.emit)
         self.glide = Glide(self, lambda: self.paper.update())
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
-        self._patience.timeout.connect(lambda: self.paper.update())
+        self._patience.timeout.connect(self._paint_now)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName("The plane")
         self.setAccessibleDescription(
@@ -82,17 +83,27 @@ class Plane(Plot):
             self._mistakes.forget()
             self._cells.forget()
         self.shown, self.region_styles = scene, region_styles
-        self.label_axes(scene.axes[0], scene.axes[1], values=scene.frame.turn is None)
+        self.label_axes(scene.axes[0], scene.axes[1], numbering=scene.frame.turned_axes)
         self.refocused()
         self._repaint(is_final=is_worked_out and self.is_finished)
+        if is_worked_out and not self.is_finished:
+            QTimer.singleShot(0, self, self._draw_points_meanwhile)
+
+    def _draw_points_meanwhile(self) -> None:
+        """The regions leave the interpreter free."""
+        if self._patience.isActive():
+            self.layers.points_layer(self.shown, self.lens, self._radius, self.devicePixelRatioF())
 
     def _repaint(self, is_final: bool) -> None:
         """New points, new marks and new regions mostly arrive within a frame of each other; paint them once."""
         if is_final and not self.close_up.regions.is_pending:
-            self._patience.stop()
-            self.paper.update()
+            self._paint_now()
         elif not self._patience.isActive():
             self._patience.start()
+
+    def _paint_now(self) -> None:
+        self._patience.stop()
+        self.paper.update()
 
     def highlight(self, marks: tuple[Mark, ...]) -> None:
         if marks or self.highlights:
@@ -173,6 +184,8 @@ class Plane(Plot):
     def _show_findings(self) -> None:
         self._take_findings()
         self._repaint(is_final=self.is_finished)
+        if self.picture is not self._painted:  # under a moving hand, something newer is always on its way
+            self._paint_now()
         self.picture_changed.emit()
 
     def _paint_later(self, turn: str, request: Request) -> None:
@@ -209,6 +222,7 @@ class Plane(Plot):
 
     def paint_content(self, painter: QPainter) -> None:
         scene, layers, inset = self.glide.on_the_way_to(self.shown), self.layers, self.close_up.inset
+        self._painted = self.picture
         is_turning = scene.frame.turn is not self.shown.frame.turn  # regions and letters would not fit the points
         if self.picture and not is_turning:
             layers.paint_regions(painter, self.lens, self.picture, self._picture_styles)

@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QWheelEvent
 
-from algorithms.geometry import Extent
+from algorithms.geometry import Extent, Scale
 
 from ...document.viewpoint import widened
 from ...figures.graph_paper import power_of_ten, tick_step
@@ -87,6 +87,7 @@ class Plot(pg.GraphicsView):
         self._labels: tuple[object, ...] = ()
         self._titles, self._size, self._has_x_axis = ("", ""), 1.0, True
         self._fitted: object = None
+        self._numbering: Scale | None = None
         self.aligned: Sequence[Plot] = ()
         """Plots that show the same extent. The first on show sets the left axis's width for all, so scales agree."""
         layout = pg.GraphicsLayout()
@@ -106,9 +107,13 @@ class Plot(pg.GraphicsView):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # the window takes them
 
-    def label_axes(self, x: str, y: str, size: float = 1.0, values: bool = True) -> None:
+    def label_axes(self, x: str, y: str, size: float = 1.0, numbering: Scale | None = None) -> None:
+        """`numbering` gives the axes other numbers than the places' own."""
+        if numbering is not self._numbering:
+            self._numbering = numbering
+            self._number_axes()
         theme, look = self.look.theme, self.look
-        if self._labels == (labels := (x, y, values, theme, look.scale)):
+        if self._labels == (labels := (x, y, theme, look.scale)):
             return
         self._labels, self._titles, self._size, self._fitted = labels, (x, y), size, None
         self.setBackground(theme.paper)
@@ -116,7 +121,7 @@ class Plot(pg.GraphicsView):
         for axis, text in zip(self.axes, (x, y), strict=True):
             axis.setVisible(bool(text))
             axis.setPen(theme.hatch)
-            axis.setTextPen(theme.muted if values else theme.paper)
+            axis.setTextPen(theme.muted)
             axis.setTickFont(font)
             axis.label.setFont(look.font(0.95 * size))
             axis.setLabel(escape(text), color=theme.ink)
@@ -158,12 +163,16 @@ class Plot(pg.GraphicsView):
             return
         extent = filling(box, self.wanted, self.aspect)
         self.lens = Lens(extent, box)
-        self.axes[0].setRange(*extent[:2])
-        self.axes[1].setRange(*extent[2:])
+        self._number_axes()
         self.paper.update()
         self.refocused()
         self._fit_left_axis()
         self._fit_titles(box)
+
+    def _number_axes(self) -> None:
+        ends = np.reshape(self.lens.extent, (2, 2))
+        for axis, own in zip(self.axes, self._numbering.apply(ends.T).T if self._numbering else ends, strict=True):
+            axis.setRange(*own.tolist())
 
     def _fit_left_axis(self) -> None:
         """pyqtgraph would find the width only while painting, which costs a second layout and a second map."""
