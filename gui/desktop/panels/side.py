@@ -1,15 +1,17 @@
 """The column beside the plane: the pseudocode, the step's panels and its counters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from algorithms.narration.frame import Chart, Diagram, Frame, Gallery, Matrix, Panel, Table
 
 from ..canvas.panel_views import PanelGrid
 from ..fitted_text import FittedText
-from ..jobs import Jobs
+from ..jobs import PATIENCE, Jobs
 from ..look import Look
 from .code import CodeView
 from .widgets import column, label, on_paper
@@ -68,10 +70,23 @@ class Side(QWidget):
         self.setMinimumWidth(240)
         on_paper(self)
         self.look, self._shown = look, (Frame(""), tuple[int, ...](), False)
+        self._charts, self._code = tuple[Chart, ...](), tuple[str, ...]()
+        self._waiting = QTimer(self, singleShot=True, interval=round(1000 * PATIENCE))
+        self._waiting.timeout.connect(lambda: self.show_frame(*self._shown))
 
-    def show_frame(self, frame: Frame, styles: tuple[int, ...], has_plane: bool) -> None:
-        """With `has_plane`, the portrait's share goes to the dock."""
+    def show_frame(self, frame: Frame, styles: tuple[int, ...], has_plane: bool, is_edit: bool = False) -> None:
+        """With `has_plane`, the portrait's share goes to the dock.
+
+        After an edit the old charts stay for a moment. The new ones mostly come by then, and nothing has to move.
+        """
         self._shown, scale = (frame, styles, has_plane), self.look.scale
+        charts = tuple(panel for panel in frame.panels if isinstance(panel, Chart))
+        if is_edit and frame.awaits and self._charts and not charts and frame.code == self._code:
+            frame = replace(frame, panels=frame.panels + self._charts)
+            self._waiting.start()
+        else:
+            self._charts, self._code = tuple(chart for chart in charts if not chart.dial), frame.code
+            self._waiting.stop()
         wanted = [self.code.height_for(lines) / scale for lines in (len(frame.code), frame.line is not None)]
         shares = shared_out(frame.panels, (self.height() - self.counters.height()) / scale, *wanted)
         heights = {frame.panels[at]: round(height) for at, height in shares.panels.items()}
@@ -80,8 +95,8 @@ class Side(QWidget):
         self.dock.setVisible(has_plane)
         self.dock.setMinimumHeight(min(LEAST_DOCK, self.height() // 3))
         self.dock.setMaximumHeight(self.width())
-        self._column.setStretchFactor(self.dock, docked)
-        self._column.setStretchFactor(self.panels, sum(heights.values()) or 1)
+        for part, stretch in ((self.dock, docked), (self.panels, sum(heights.values()) or 1)):
+            self._column.setStretch(self._column.indexOf(part), stretch)  # unlike setStretchFactor, free if unchanged
         self.panels.show_panels(tuple(heights), styles, [*heights.values()])
         self.counters.say("   ·   ".join(f"{name}: {value}" for name, value in frame.counters))
 

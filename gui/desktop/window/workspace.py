@@ -29,12 +29,12 @@ from ..look import Look
 from ..panels.classes import ClassBar
 from ..panels.focus import move_focus, tab_order
 from ..panels.notices import Notices
-from ..panels.side import Side
 from ..panels.slice_bar import SliceBar
 from ..panels.widgets import column, on_paper, row
 from ..player import Player
 from ..session import Session
 from .pane_grid import PaneGrid
+from .step_side import StepSide
 
 HINT_SHARE = 0.12
 FEW_POINTS = 50
@@ -61,9 +61,8 @@ class Workspace(QWidget):
         """Before and after the last edit."""
         self._selected, self._lit = np.empty(0), tuple[Mark, ...]()
         self._directions = _directions_of(session.document)
-        self._first_code: tuple[object, tuple[str, ...]] = None, ()
 
-        self.class_bar, self.side = ClassBar(session, look, tools), Side(look, session.jobs)
+        self.class_bar, self.side = ClassBar(session, look, tools), StepSide(player, look)
         self.slice_bar = SliceBar(session, look)
         self.board, self.area = PanelGrid(look, session.jobs, columns=2), PaneGrid(look)
         self.dragger = HandleDragger(self.board, session)
@@ -239,28 +238,12 @@ class Workspace(QWidget):
             pane.plane.show_scene(scene, styles, is_worked_out=True)
         self.board.show_panels(frame.board, styles)
         self.dragger.watch()
-        self._show_side(frame, is_alone)
+        self.side.show_step(has_plane=self.plane.parent() is self.side.dock)
         self._light("", ())
         self._show_headings()
         self._show_legend()
         self.notices.hide_notes(self.player.hides_the_ending)
         self.notices.keep_below(self.panes[0].headroom)
-
-    def _show_side(self, frame: Frame, is_alone: bool) -> None:
-        outcome, timeline = self.session.outcome, self.player.timeline
-        document = outcome.document
-        is_bare = not (frame.code or frame.panels or document.mode in document.views) and timeline.last > 0
-        if is_bare and not self.player.step:
-            # The first step shows only the points, so it borrows the second's pseudocode, with no line lit.
-            if self._first_code[0] != (method := (document.pipeline, document.query is None)):
-                self._first_code = method, timeline.frame(1).code
-            frame = replace(frame, code=self._first_code[1])
-        lacks_query = is_bare and not frame.code and document.query is None
-        stays_empty = lacks_query and timeline.last == 1 and self.look.is_presenting
-        has_side = (is_alone or self.player.is_practising) and not stays_empty  # a question's numbers are there
-        self.side.setVisible(has_side)
-        self.side.show_frame(frame if has_side else Frame(""), document.styles, self.plane.parent() is self.side.dock)
-        self.side.advice.setVisible(lacks_query and not self.look.is_presenting)
 
     def focus_a_panel(self) -> None:
         """Gives the keys to the next chart, matrix, tree or long table that has a use for them."""
