@@ -28,7 +28,7 @@ def changing(stage, size):
         driver.settle()
         began = time.perf_counter()
         driver.window.commands["scene-forward"].trigger()
-        driver.until(driver.is_current)
+        driver.until_painted()
         changes.append(time.perf_counter() - began)
     driver.settle()
     clicks = [driver.click(number) for number in range(SCENES - 1)]

@@ -4,9 +4,14 @@ import numpy as np
 import pytest
 
 from algorithms import Approximate
+from algorithms.geometry import Grid
 from algorithms.narration.frame import Chart
 from algorithms.narration.neighbours import approximate
-from algorithms.work import Progress
+from algorithms.work import Progress, drain
+from gui.desktop.window.files import Source
+from gui.document.lessons import lesson_of, scene_of
+from gui.document.model import Document
+from gui.document.sources import sample_data
 
 
 def charts(user):
@@ -61,3 +66,17 @@ def test_a_rotated_frame_has_its_own_numbers_on_the_axes(user):
     assert np.hypot(*numbers.T) == pytest.approx(np.hypot(*z_scores.T))  # a rotation keeps lengths
     user.player.go(timeline.last)
     assert [end for axis in plane.axes for end in axis.range] == pytest.approx(plane.lens.extent)
+
+
+def test_the_next_scene_arrives_with_its_regions_and_its_close_up(user):
+    documents = [Document.of(sample_data(f"two-gaussians:size=1000,seed={seed}")).with_query((0, 0)) for seed in (1, 2)]
+    document, viewpoint = lesson_of("Draws", map(scene_of, documents))
+    user.window.files.adopt(document, viewpoint, Source(saved=document))
+    user.settle()
+    user.window.commands["scene-forward"].trigger()
+    plane, close_up = user.plane, user.plane.close_up
+    assert user.document.scene == 1 and plane.is_finished and not close_up.regions.is_pending
+    expected = drain(
+        plane.shown.backdrop.classes.paint(Grid.over(close_up.lens.extent, close_up.lens.size.astype(int)))
+    )
+    assert np.array_equal(close_up.regions.value.maps[plane.shown.backdrop.classes], expected)

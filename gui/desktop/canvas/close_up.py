@@ -1,6 +1,6 @@
 """The inset on screen: a step's action enlarged in a corner of the plane, with regions of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -18,6 +18,11 @@ from .marks import Brush, Lens
 from .picture import Picture, Request, paint
 
 
+def enlarged(request: Request, plane: Lens, inset: Lens) -> Request:
+    side = round(inset.box.width() * request.size[0] / plane.box.width())
+    return replace(request, extent=inset.extent, size=(side, side))
+
+
 class CloseUp:
     def __init__(
         self, look: Look, jobs: Jobs, on_change: Callable[[], object], on_cancel: Callable[[], object]
@@ -28,20 +33,23 @@ class CloseUp:
         self._placed_for: object = None
         self.regions = Finding[Picture](jobs, "Drawing the close-up", on_change, on_cancel)
 
-    def follow(self, scene: Scene, plane: Lens, request: Request | None) -> None:
-        """`request` is for the regions of the whole plane, if it has any."""
+    def placed(self, scene: Scene, plane: Lens) -> tuple[Inset | None, Lens | None]:
         scale = self.look.scale
-        if self._placed_for != (key := (scene.frame, scene.document.overlays, plane, scale)):
-            self._placed_for, self.inset, self.lens = key, inset_for(scene, plane.extent, plane.size / scale), None
-            if self.inset:
-                box = QRectF(*(QPointF(*corner) for corner in (self.inset.box * scale).round()))
-                self.lens = Lens(self.inset.extent, box.translated(plane.box.topLeft()))
-        if self.lens and request:
-            side = round(self.lens.box.width() * request.size[0] / plane.box.width())
-            own = replace(request, extent=self.lens.extent, size=(side, side))
-            self.regions.find(own, paint(own, None))
-        else:
+        if inset := inset_for(scene, plane.extent, plane.size / scale):
+            box = QRectF(*(QPointF(*corner) for corner in (inset.box * scale).round()))
+            return inset, Lens(inset.extent, box.translated(plane.box.topLeft()))
+        return None, None
+
+    def follow(self, scene: Scene, plane: Lens, request: Request | None, ready: Mapping[Request, Picture]) -> None:
+        """`request` is for the regions of the whole plane, if it has any."""
+        if self._placed_for != (key := (scene.frame, scene.document.overlays, plane, self.look.scale)):
+            self._placed_for, (self.inset, self.lens) = key, self.placed(scene, plane)
+        if self.lens is None or request is None:
             self.regions.forget()
+        elif (own := enlarged(request, plane, self.lens)) in ready:
+            self.regions.take(own, ready[own])
+        else:
+            self.regions.find(own, paint(own, None))
 
     def covers(self, pixel: QPointF) -> bool:
         return self.lens is not None and self.lens.box.contains(pixel)

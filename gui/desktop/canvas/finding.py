@@ -36,6 +36,11 @@ class Finding(Generic[Result]):
             self._subject = subject
             self.jobs.submit(Job(self, steps, receive, self.title, urgency, give_up, fail), patient=True)
 
+    def take(self, subject: object, value: Result) -> None:
+        """One that is known already."""
+        self.jobs.cancel(self)
+        self._subject, self.value = subject, value
+
     def forget(self) -> None:
         self.jobs.cancel(self)
         self.value = self._subject = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from math import ceil
 
 import numpy as np
@@ -18,11 +17,12 @@ from ...figures.findings import mistakes_of
 from ...figures.scene import Scene, point_radius
 from ..jobs import Job, Jobs, Urgency
 from ..look import Look
-from .close_up import CloseUp
+from .ahead import Ahead
+from .close_up import CloseUp, enlarged
 from .finding import Finding
 from .glide import Glide
 from .layers import Layers
-from .marks import Brush
+from .marks import Brush, Lens
 from .picture import Picture, Request, paint
 from .plot import Plot, filling
 
@@ -54,7 +54,8 @@ class Plane(Plot):
         self._painted: Picture | None = None
         self._request: Request | None = None
         self._expected: tuple[Scene, Viewpoint] | None = None
-        self._spare: Picture | None = None
+        self._ahead = Ahead(jobs)
+        self._drawn_ahead: object = None
         self.guides: Callable[[Plane, QPointF | None], tuple[Mark, ...]] = lambda *_: ()
         """What a tool shows under the pointer."""
         self._pointer: QPointF | None = None
@@ -118,10 +119,10 @@ class Plane(Plot):
         request = self._request_for(self.shown, self.lens.extent)
         if request is None:
             self.forget_picture()
-        elif request != self._request and self._spare and self._spare.request == request:
+        elif request != self._request and request in self._ahead.pictures:
             self.forget_picture()
             self._request, self._picture_styles = request, self.region_styles
-            self.picture = self._exact = self._spare
+            self.picture = self._exact = self._ahead.pictures[request]
             self.picture_changed.emit()
         elif request != self._request:
             self._request, size = request, request.size
@@ -130,7 +131,7 @@ class Plane(Plot):
             if not all(regions.quick or regions in known for regions in request.layers):
                 request = replace(request, size=(ceil(size[0] / COARSENESS), ceil(size[1] / COARSENESS)), weight=1)
             self._paint_later("first", request)
-        self.close_up.follow(self.shown, self.lens, self._request)
+        self.close_up.follow(self.shown, self.lens, self._request, self._ahead.pictures)
         self._paint_ahead()
 
     def _request_for(self, scene: Scene, extent: Extent) -> Request | None:
@@ -142,20 +143,23 @@ class Plane(Plot):
 
     def expect(self, coming: tuple[Scene, Viewpoint] | None) -> None:
         """What will probably be shown next, and from where. Its regions are drawn in time that is to spare."""
-        self._expected, self._spare = coming, self._spare if coming else None
+        self._expected = coming
+        if coming is None:
+            self._ahead.pictures = {}
         self._paint_ahead()
 
     def _paint_ahead(self) -> None:
-        key, request = (self, "ahead"), None
+        room = self.lens.box, self.devicePixelRatioF(), self.look.scale, self.isVisible()
+        if self._drawn_ahead == (self._expected, room):
+            return
+        self._drawn_ahead, requests = (self._expected, room), list[Request]()
         if self._expected:
             scene, viewpoint = self._expected
-            request = self._request_for(scene, filling(self.lens.box, viewpoint.extent, viewpoint.aspect))
-        running = self.jobs.running(key)
-        if request is None or (self._spare and self._spare.request == request):
-            self.jobs.cancel(key)
-        elif running is None or running.subject != request:
-            keep, steps = partial(setattr, self, "_spare"), paint(request, None)
-            self.jobs.submit(Job(key, steps, keep, urgency=Urgency.SPARE, on_error=id, subject=request))
+            lens = Lens(filling(self.lens.box, viewpoint.extent, viewpoint.aspect), self.lens.box)
+            if request := self._request_for(scene, lens.extent):
+                inset = self.close_up.placed(scene, lens)[1]
+                requests = [request, enlarged(request, lens, inset)] if inset else [request]
+        self._ahead.draw(requests)
 
     @property
     def grid_steps(self) -> tuple[float, float] | None:
@@ -234,8 +238,8 @@ class Plane(Plot):
         brush.marks(scene.ruling(self.lens.extent, self.grid_steps))
         layers.paint_scene(brush, scene, (*self.highlights, *guides, *([inset.outline] if inset else [])))
         if not is_turning:
-            covered, enlarged = (inset.box, inset.extent) if inset else (None, None)
-            layers.paint_labels(brush, self.shown, self.is_numbered, covered, enlarged)
+            covered, within = (inset.box, inset.extent) if inset else (None, None)
+            layers.paint_labels(brush, self.shown, self.is_numbered, covered, within)
         self.close_up.paint(brush, self.shown, self.highlights + guides, self.is_numbered)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(QColor(self.look.theme.rule))
