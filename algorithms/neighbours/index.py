@@ -12,7 +12,7 @@ from .metrics import EUCLIDEAN, key_between
 
 MOST_FOR_BOXES = 8
 """Among more features, nearly every box is near the query."""
-BLOCK = 1024
+BLOCK, RUN = 512, 64
 
 
 class NeighbourIndex:
@@ -92,7 +92,19 @@ def _scan(
     for at in range(len(queries)):
         best, query, floor = of_query(found, at), queries[at], floors[at]
         bound = best.keys[-1] / scale - lengths[at]
-        for place in range(len(floor)):
-            if not floor[place] > bound and first + place != skip[at]:
-                offer(best, first + place, key_between(points, first + place, query, EUCLIDEAN))
-                bound = best.keys[-1] / scale - lengths[at]
+        for start in range(0, len(floor), RUN):
+            run = floor[start : start + RUN]
+            for place in range(0 if _all_above(run, bound) else len(run)):
+                row = first + start + place
+                if not run[place] > bound and row != skip[at]:
+                    offer(best, row, key_between(points, row, query, EUCLIDEAN))
+                    bound = best.keys[-1] / scale - lengths[at]
+
+
+@compiled_step
+def _all_above(values: Array, bound: float) -> bool:
+    """Counting has no branch, so it takes many at once."""
+    above = 0
+    for at in range(len(values)):
+        above += values[at] > bound
+    return above == len(values)
