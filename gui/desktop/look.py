@@ -126,8 +126,11 @@ class Look(QObject):
             QListWidget#classes::item {{ border: 1px solid transparent; border-radius: 5px; padding: 1px 3px; }}
             QListWidget#classes::item:selected {{ background: {self.lit}; border-color: {theme.accent};
                 color: {theme.ink}; }}
-            QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {theme.hatch};
+            QCheckBox::indicator {{ width: 12px; height: 12px; border: 1px solid {theme.hatch};
                 border-radius: 2px; background: {theme.paper}; }}
+            QCheckBox::indicator:checked {{ border-color: {theme.accent}; background: {theme.accent};
+                image: url("{resources.icon("tick").as_posix()}"); }}
+            QCheckBox::indicator:checked:disabled {{ border-color: {theme.hatch}; background: {theme.hatch}; }}
             QTableView {{ selection-background-color: {self.lit}; selection-color: {theme.ink}; }}
             QHeaderView::section {{ background: {theme.surface}; color: {theme.muted}; border: none;
                 padding: 2px 4px; }}
