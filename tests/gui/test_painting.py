@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QObject, QPoint, QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QImage, QPainter
 
 from algorithms.narration.frame import Labels, Matrix, Role, Table
 from gui.desktop.canvas.marks import Brush, Lens
 from gui.desktop.canvas.matrix_sheet import MatrixSheet
 from gui.desktop.canvas.shape_painter import paint_shapes
-from gui.desktop.canvas.table_sheet import TableSheet
+from gui.desktop.canvas.table_sheet import TableSheet, cut_short
 from gui.desktop.look import Look
 from gui.figures.diagrams.shapes import Branch, Marker, Rect, Tile
 from gui.figures.matrix import cell_colour
@@ -86,3 +86,12 @@ def test_a_crowded_table_cuts_names_short_and_not_numbers(look, qtbot):
     sheet.show_table(Table("", header, (("65", "4.4", "1.4", "0.1414", "versicolor", "0", "5", "0"),)))
     size, widths, _ = sheet._fit
     assert sum(widths) <= 320 and widths[3] - 5 * size >= QFontMetricsF(look.font(size)).horizontalAdvance("0.1414")
+
+
+def test_names_that_are_cut_short_can_still_be_told_apart(qapp):
+    metrics, names = QFontMetrics(qapp.font()), {"cultivar 1", "cultivar 2", "petal length", "petal width", "virginica"}
+    room = metrics.horizontalAdvance("p… len…")
+    short = {name: cut_short(name, names, metrics, room) for name in names}
+    assert len(set(short.values())) == len(names) and max(map(metrics.horizontalAdvance, short.values())) <= room + 1
+    assert short["cultivar 2"] == "c… 2" and short["petal width"].startswith("p… w")
+    assert short["virginica"].startswith("vir")

@@ -19,6 +19,8 @@ from ..sketch import Sketch
 
 MOST_ROWS = 40
 RUNNERS_UP = 3
+MOST_LETTERS = 32
+"""In the names of a table's columns. With more, the coordinates make way for the vote."""
 MOST_TALLIES, MOST_COUNTED, MOST_CLASSES_OFFERED = 4, 12, 5
 
 
@@ -77,7 +79,9 @@ class Ballot:
         totals, power = self.votes(self.k), self.model.rule.power
         tallied = sorted(label for label in np.argsort(-totals, kind="stable")[:MOST_TALLIES] if totals[label])
         tallied = [*range(len(totals))] if len(totals) <= 3 else tallied
-        features = sketch.features if len(sketch.features) <= MOST_COORDINATES and not power else ()
+        letters = len("".join([*sketch.features, *(training.data.classes[label] for label in tallied)]))
+        has_room = len(sketch.features) <= MOST_COORDINATES and not power and letters <= MOST_LETTERS
+        features = sketch.features if has_room else ()
         rows = []
         for rank, (position, distance) in enumerate(zip(positions, distances, strict=True), start=first):
             counted_so_far = [""] * (len(tallied) + bool(power))

@@ -2,9 +2,10 @@
 
 import re
 from math import inf
+from os.path import commonprefix
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
 
 from algorithms.narration.frame import Table
@@ -14,6 +15,16 @@ from ..look import Look
 NUMBER = re.compile(r"[−\d.,e%/]{1,16}")
 FITS = ((0.95, inf), (0.88, inf), (0.8, inf), (0.8, 90), (0.8, 60), (0.72, 60), (0.72, 44), (0.72, 34), (0.64, 28))
 """Text sizes, each with the widest name. Names are cut short before the text gets tiny, and numbers never are."""
+
+
+def cut_short(name: str, names: set[str], metrics: QFontMetrics, room: int) -> str:
+    """Where what is left could be another name too, the part that they share goes instead."""
+    short = metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+    alike = [other for other in names if other.startswith(short[:-1])] if short != name else []
+    shared = commonprefix(alike).rpartition(" ")[0]  # noqa: RUF071 (these are not paths)
+    if len(alike) < 2 or not shared:
+        return short
+    return metrics.elidedText(f"{name[0]}…{name[len(shared) :]}", Qt.TextElideMode.ElideRight, room)
 
 
 class TableSheet(QWidget):
@@ -69,6 +80,7 @@ class TableSheet(QWidget):
     def paintEvent(self, _: object) -> None:
         (size, widths, height), theme = self._fit, self.look.theme
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        names = {cell for row in (self.table.header, *self.table.rows) for cell in row}
         ink = theme.ink if self.isEnabled() else theme.muted
 
         def paint_row(row: tuple[str, ...], top: float, fill: str, colour: str) -> None:
@@ -76,8 +88,7 @@ class TableSheet(QWidget):
                 painter.fillRect(QRectF(6, top, sum(widths), height), QColor(fill))
             painter.setPen(QColor(colour))
             for column, cell in enumerate(row):
-                room = int(widths[column] - 5 * size)
-                text = painter.fontMetrics().elidedText(cell, Qt.TextElideMode.ElideRight, room)
+                text = cut_short(cell, names, painter.fontMetrics(), int(widths[column] - 5 * size))
                 painter.drawText(QRectF(3 + sum(widths[:column]), top, widths[column], height), right, text)
 
         with QPainter(self) as painter:
