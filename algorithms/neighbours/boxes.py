@@ -11,6 +11,8 @@ from .best import Best, beats, forget, offer
 from .metrics import key_between, key_to_box
 
 LEAF_SIZE = 16
+FEW_FEATURES = 4
+"""Up to this many, a distance costs less than deciding whether it is needed."""
 EVERY_GROUP = -1
 ROOM = 4096
 """More than the deepest that halving doubles can go, in the few features that boxes are of use in."""
@@ -139,6 +141,8 @@ def improve(boxes: Boxes, query: Array, metric: float, groups: int, skip: int, b
             near = boxes.first_half[box]
             if not near:
                 for at in range(boxes.start[box], boxes.stop[box]):
+                    if len(query) > FEW_FEATURES and not boxes.groups[at] & groups:
+                        continue
                     key = key_between(boxes.points, at, query, metric)
                     if key <= best.keys[last] and boxes.groups[at] & groups and boxes.rows[at] != skip:
                         offer(best, boxes.rows[at], key)
