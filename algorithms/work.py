@@ -62,6 +62,16 @@ def quietly(work: Work[Result], report: Progress | None = None) -> Work[Result]:
     return recording(work, [], [], report)
 
 
+def only_while(is_wanted: Callable[[], bool], work: Work[Result]) -> Work[Result | None]:
+    """None if it stops being wanted before it is done."""
+    while is_wanted():
+        try:
+            yield next(work)
+        except StopIteration as finished:
+            return finished.value
+    return None
+
+
 @cache
 def _threads(process: int) -> ThreadPoolExecutor:
     """One pool for each process, as threads do not survive a fork."""

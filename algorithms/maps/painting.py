@@ -13,7 +13,7 @@ from ..neighbours.search.approximate import CellSearch
 from ..reference.fitted import Estimate
 from ..stage import Predictor
 from ..trees.forest import Forest
-from ..work import Work
+from ..work import Work, only_while
 from .approximate_map import ApproximatePainter
 from .estimate_map import EstimatePainter
 from .knn_map import KnnPainter
@@ -40,9 +40,8 @@ class ClassMap:
 
     @property
     def painter(self) -> Painter[Any]:
-        kinds = (PAINTERS[kind] for kind in type(self.predictor).__mro__ if kind in PAINTERS)
-        kind = next(kinds, Painter)
-        return (Painter if kind in COMPILING else kind)(self.predictor, self.plane)
+        kind = next((PAINTERS[each] for each in type(self.predictor).__mro__ if each in PAINTERS), Painter)
+        return (Painter if issubclass(kind, tuple(COMPILING)) else kind)(self.predictor, self.plane)
 
     @property
     def quick(self) -> bool:
@@ -52,10 +51,13 @@ class ClassMap:
         return self.painter.classes(grid)
 
     def paint(self, grid: Grid) -> Work[Array]:
-        if len(self.plane.origin) > 1:
-            return (yield from self._paint(grid))
-        row = yield from self._paint(Grid(grid.xs, grid.ys[:1]))
-        return np.repeat(row, len(grid.ys), axis=0)
+        is_line = len(self.plane.origin) == 1
+        own, picture = Grid(grid.xs, grid.ys[:1]) if is_line else grid, None
+        if COMPILING:  # asking can take far longer than the rest of the wait
+            picture = yield from only_while(lambda: bool(COMPILING), self._paint(own))
+        if picture is None:
+            picture = yield from self._paint(own)
+        return np.repeat(picture, len(grid.ys), axis=0) if is_line else picture
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,11 @@ import pytest
 
 import algorithms
 from algorithms.data.dataset import Dataset
+from algorithms.data.slice import Slice
+from algorithms.geometry import Grid
+from algorithms.maps import painting
+from algorithms.maps.knn_map import KnnPainter
+from algorithms.maps.painting import ClassMap
 from algorithms.model import fitting
 from algorithms.pipeline import as_pipeline
 from algorithms.work import Progress, aside, drain, in_parts, in_turn
@@ -75,6 +80,23 @@ later.begin()
 print(len(compilations.buffer), later.is_ready(["knn"]), later.is_ready(["condense-bayes"]))
 """
     assert python(code, NUMBA_CACHE_DIR=str(tmp_path)) == "0 True False"
+
+
+@pytest.mark.parametrize("stage", ["knn", "approximate:epsilon=0"])
+def test_asking_about_pixels_stops_once_the_painter_is_compiled(stage, monkeypatch):
+    model, grid, asked = algorithms.fit(*cloud(0, 300), stage), Grid.over((-3, 3, -3, 3), (2000, 2000)), []
+    regions, codes = ClassMap(model.predictor, Slice.along(model.data)), model.predictor.codes
+    expected = drain(regions.paint(grid))
+
+    def ask(queries):
+        compiling.clear()
+        asked.append(len(queries))
+        return codes(queries)
+
+    monkeypatch.setattr(painting, "COMPILING", compiling := {KnnPainter})
+    monkeypatch.setattr(model.predictor, "codes", ask)
+    assert np.array_equal(drain(regions.paint(grid)), expected)
+    assert 0 < sum(asked) < expected.size
 
 
 @pytest.mark.parametrize("spread", [in_parts, in_turn])
