@@ -76,7 +76,7 @@ class Compiled:
 
 
 def compiled(function: Function) -> Function:
-    """Each kind of array compiles afresh, so always pass writable, C-ordered float64, int64 or bool."""
+    """Each kind of array compiles afresh, so always pass writable, C-ordered ones of the same type."""
     return cast(Function, Compiled(function))
 
 
