@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QStyle, QStyleOptionComboBox
 
+from algorithms.pipeline import as_pipeline
 from gui.document.model import Document
 from gui.document.sources import sample_data
 from tests.gui.conftest import LEFT, document_of
@@ -56,6 +57,19 @@ def test_four_compared_planes_are_tall_and_share_their_x_axis(user):
     assert planes[0].lens.extent[:2] == pytest.approx(planes[2].lens.extent[:2], abs=0.01)
     user.do("steps")
     assert user.plane.axes[0].isVisible() and user.plane.width() == user.workspace.area.width()
+
+
+def test_a_plane_above_a_large_tree_has_its_own_x_axis(user):
+    pipelines = tuple(as_pipeline([name]) for name in ("knn", "knn:k=1", "axis-tree", "knn:k=9"))
+    user.session.edit("compare", lambda old: replace(old.with_mode("compare"), pipelines=pipelines))
+    user.settle()
+    user.key(Key.Key_T)
+    planes = [pane.plane for pane in user.workspace.panes]
+    assert [plane.isVisible() for plane in planes] == [True, True, False, True]
+    for plane in (planes[0], planes[1], planes[3]):
+        assert plane.axes[0].isVisible() and plane.lens.size == pytest.approx(planes[0].lens.size, abs=1)
+    user.key(Key.Key_T)
+    assert [plane.axes[0].isVisible() for plane in planes] == [False, False, True, True]
 
 
 @pytest.mark.parametrize("method", ["knn", "axis-tree", "condense-hart"])

@@ -227,12 +227,12 @@ class Workspace(QWidget):
         styles, scenes = outcome.document.styles, [self._scene(each) for each in self.player.frames]
         while len(self.panes) < len(scenes):
             self._add_pane(scenes[0])
-        self.area.show_panes(self.panes[: len(scenes)])
+        is_alone, is_large = len(scenes) == 1, self.session.document.overlays.large_tree
+        self.area.show_panes(self.panes[: len(scenes)], is_large and any(scene.frame.portrait for scene in scenes))
         for part in (self.area, self.class_bar, self.legend):
             part.setVisible(not frame.board)
         self.board.setVisible(bool(frame.board))
         self._show_slice_bar()
-        is_alone, is_large = len(scenes) == 1, self.session.document.overlays.large_tree
         for pane, scene in zip(self.panes, scenes, strict=False):
             pane.show_portrait(scene.frame.portrait if is_large else None, styles, self.side.dock if is_alone else None)
             pane.plane.show_scene(scene, styles, is_worked_out=True)
