@@ -5,7 +5,8 @@ import pytest
 from PySide6.QtCore import QObject, QPoint, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QImage, QPainter
 
-from algorithms.narration.frame import Labels, Matrix, Role, Table
+from algorithms.narration.frame import Areas, Dots, Labels, Lines, Matrix, Role, Table
+from gui.desktop.canvas.legend import Legend
 from gui.desktop.canvas.marks import Brush, Lens
 from gui.desktop.canvas.matrix_sheet import MatrixSheet
 from gui.desktop.canvas.shape_painter import paint_shapes
@@ -13,6 +14,7 @@ from gui.desktop.canvas.table_sheet import TableSheet, cut_short
 from gui.desktop.look import Look
 from gui.figures.diagrams.shapes import Branch, Marker, Rect, Tile
 from gui.figures.matrix import cell_colour
+from gui.figures.scene import Swatch
 
 
 @pytest.fixture
@@ -95,3 +97,15 @@ def test_names_that_are_cut_short_can_still_be_told_apart(qapp):
     assert len(set(short.values())) == len(names) and max(map(metrics.horizontalAdvance, short.values())) <= room + 1
     assert short["cultivar 2"] == "c… 2" and short["petal width"].startswith("p… w")
     assert short["virginica"].startswith("vir")
+
+
+def test_a_legend_follows_marks_that_change_their_look_but_keep_their_name(look):
+    def painted(legend, mark):
+        legend.resize(200, 20)
+        legend.show_swatches([Swatch("skipped", mark=mark)])
+        return legend.grab().toImage()
+
+    xy, kept = np.eye(2), Legend(look, 1)
+    marks = Areas(xy), Lines(xy), Lines(xy, dashed=True), Dots(xy), Dots(xy, shape="ring"), Dots(xy), Dots(xy, size=0.6)
+    for mark in marks:
+        assert painted(kept, mark) == painted(Legend(look, 1), mark)

@@ -28,6 +28,12 @@ def _width(swatch: Swatch) -> int:
     return 56 if swatch.key in ("shares", "shades") else 16
 
 
+def _appearance(swatch: Swatch) -> tuple[object, ...]:
+    """A mark is new at every step, but mostly looks as it did."""
+    traits = (getattr(swatch.mark, name, None) for name in ("role", "shape", "size", "dashed"))
+    return swatch.name, type(swatch.mark), *traits
+
+
 class Legend(QWidget):
     def __init__(self, look: Look, lines: int | None = None) -> None:
         """With a fixed number of lines, what is above it never moves."""
@@ -40,7 +46,7 @@ class Legend(QWidget):
 
     def show_swatches(self, swatches: list[Swatch]) -> None:
         self.swatches = swatches
-        drawn = [(each.name, each.mark and each.mark.role) for each in swatches], self.look.theme, self.look.scale
+        drawn = [_appearance(each) for each in swatches], self.look.theme, self.look.scale
         if drawn == self._drawn:
             return
         self._drawn = drawn
