@@ -73,21 +73,25 @@ def _sign(token: str) -> tuple[str, bool]:
 def _formula(source: str) -> Iterator[Span]:
     groups, waiting = [(0, "")], 0
     """Each open group's shift and what closes it; and the shift of the next sign or group."""
-    previous = ""
+    previous, is_unknown = "", False
     for token in _TOKEN.findall(_PRODUCT.sub(r"\1{}", source)):
         if token in SHIFTS:
-            waiting = SHIFTS[token]
+            waiting, is_unknown = SHIFTS[token], False
             continue
         shift, waiting = waiting or groups[-1][0], 0
         if token == "{":
-            is_root = previous == r"\sqrt"  # there is no bar to show how far it reaches
-            groups.append((shift, ")" * is_root))
-            yield Span("(" * is_root, True, False, shift)
+            # A root has no bar to show how far it reaches, and an unknown command keeps its braces.
+            opening, closing = "()" if previous == r"\sqrt" else "{}" if is_unknown else ("", "")
+            groups.append((shift, closing))
+            yield Span(opening, True, False, shift)
+            is_unknown = False
         elif token == "}" and len(groups) > 1:
-            yield Span(groups.pop()[1], True, False, shift)
+            yield Span(closing := groups.pop()[1], True, False, shift)
+            is_unknown = closing == "}"
         else:
             sign, is_italic = _sign(token)
             yield Span(sign, True, is_italic, shift)
+            is_unknown = sign == token and token.startswith("\\")
         previous = token
 
 

@@ -101,6 +101,7 @@ def test_escaped_text_shows_as_it_is_and_any_text_can_be_shown(text):
         (r"$\sqrt{2d}\log n$", "√(2<i>d</i>)log&nbsp;<i>n</i>"),
         (r"$\Delta E \le \pi$", "Δ<i>E</i>&nbsp;≤&nbsp;<i>π</i>"),
         (r"$\nonsense<$ \$x\$", r"\nonsense&lt; $x$"),
+        (r"$\hat{f}_{1}\frac{1}{2}$", r"\hat{<i>f</i>}<sub>1</sub>\frac{1}{2}"),
     ],
 )
 def test_formulas_are_only_where_they_are_marked(text, shown):
