@@ -115,8 +115,11 @@ class PlaneGrid:
         tick_width, has_offset = self._ticks(*self._filling(self.shape)[2:])
         tick_width = max(tick_width, self.pen.small * width_of("−0") * self.is_turned)
         self._margin = em if self.plain.is_line else tick_width + (0.7 if self.style.y_label == "off" else 2.2) * em
-        gap = GAP * em + self._margin * self.is_turned
-        width = (area.width - self._margin - 0.7 * em - gap * (columns - 1)) / columns
+        # Typed limits are mostly round, so a number stands at each end of the x axis, half outside the frame.
+        overhang = self._ticks(*self.extent[:2])[0] / 2 if self.style.limits else 0
+        gap = max(GAP * em + self._margin * self.is_turned, 2 * overhang + 0.5 * em)
+        across = area.width - self._margin - max(0.7 * em, overhang)
+        width = (across - gap * (columns - 1)) / columns
         if width < SMALLEST_PLANE * em:
             raise too_small(self.pen)
         above = sum(self._heading_heights(width)) + (1.2 if has_offset else 0.3) * em
@@ -134,7 +137,7 @@ class PlaneGrid:
         for number in range(self.count):
             row, column = divmod(number, columns)
             in_row = min(columns, self.count - row * columns)
-            spare = area.width - self._margin - 0.7 * em - in_row * (width + gap) + gap
+            spare = across - in_row * (width + gap) + gap
             left = area.left + self._margin + spare / 2 + column * (width + gap)
             self.boxes.append(Box(left, top + row * (above + height + between), width, height))
         self._above = above

@@ -173,6 +173,18 @@ def test_typed_limits_height_and_scale_hold_exactly(scale):
     assert (across == pytest.approx(up)) == (scale == "equal")
 
 
+@pytest.mark.parametrize("limits", ["-1:1,-1:1", "3000:6000,0:1", "-200000:200000,0:1"])
+def test_the_numbers_at_typed_limits_stay_apart_and_on_the_page(limits):
+    sheet = drawn(THREE_KS, limits=limits, width_mm=175)
+    sheet.figure.draw_without_rendering()
+    edges = [sheet.figure.bbox.x0]
+    for axes in sheet.planes:
+        low, high = axes.get_xlim()
+        numbers = [each for each in axes.get_xticklabels() if low <= each.get_position()[0] <= high]
+        edges += [edge for each in numbers for edge in each.get_window_extent().intervalx]
+    assert len(edges) > 12 and (np.diff([*edges, sheet.figure.bbox.x1]) > 0).all()
+
+
 def test_classes_take_the_chosen_colours_and_markers():
     assert len(MARKERS) == len(SHAPES)
     sheet = drawn(THREE, class_colours="teal,,#123456", class_markers="square,square")
