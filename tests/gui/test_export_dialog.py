@@ -3,7 +3,7 @@ from dataclasses import replace
 from pypdf import PdfReader
 
 import main
-from gui.desktop.dialogs.export_dialog import WHOLE_LESSON, WORKSHEET
+from gui.desktop.dialogs.export_dialog import WHOLE_LESSON, WORKSHEET, ExportDialog
 
 
 def opened(user):
@@ -57,3 +57,9 @@ def test_a_whole_lesson_as_slides_leaves_the_lesson_as_it_was(teacher, answers, 
     dialog.range.setCurrentText(WHOLE_LESSON)
     title, *pages = PdfReader(exported(teacher, answers, dialog, tmp_path / "deck.pdf")).pages
     assert before.lesson.title in title.extract_text() and len(pages) >= 3 and teacher.document is before
+
+
+def test_the_preview_is_drawn_with_enough_pixels_for_a_dense_screen(user, monkeypatch):
+    monkeypatch.setattr(ExportDialog, "devicePixelRatioF", lambda _: 2.0)
+    dialog = opened(user)
+    assert dialog._picture.width() >= 2 * dialog.preview.width() > 1200

@@ -215,7 +215,7 @@ class ExportDialog(Dialog):
         shown = now if now in steps or not steps else steps[-1]
         self.outline.setText(self._outline(order, shown))
         self.problem.clear()
-        dpi = min(max(round(PREVIEW_PIXELS * 25.4 / style.size_mm[0]), 30), 600)
+        dpi = min(max(round(PREVIEW_PIXELS * self.devicePixelRatioF() * 25.4 / style.size_mm[0]), 30), 600)
         preview = replace(order, steps=[shown], style=replace(Style() if self.suffix == "html" else style, dpi=dpi))
         preview = replace(preview, kind="steps") if self.suffix == "html" else preview
         self.jobs.submit(Job("preview", preview.picture(), self._show_preview, on_error=self._show_problem))
