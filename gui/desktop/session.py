@@ -24,6 +24,7 @@ from ..document.outcome import Outcome, Run, with_suited_view, work_out
 from .jobs import Job, Jobs, Urgency, at_once
 
 LARGE = 20_000
+CANCELLED = "The computation was cancelled."
 PREPARING = "Preparing this method. It takes a few seconds, and only the first time."
 
 
@@ -185,7 +186,7 @@ class Session(QObject):
 
         def give_up() -> None:
             self._when_ready.clear()
-            self._receive(_unworked(self.document, "The computation was cancelled."), is_worked_out=False)
+            self._receive(_unworked(self.document, CANCELLED), is_worked_out=False)
             self.offer_to_run_again()
 
         steps = _ready_to_show(document, self.outcome)

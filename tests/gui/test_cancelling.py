@@ -61,6 +61,14 @@ def test_the_old_method_s_regions_go(user, monkeypatch, module, name):
     run_again(user)
 
 
+def test_nothing_says_cancelled_once_the_work_has_started_again(user, monkeypatch):
+    hint = user.workspace.notices.hint
+    cancel_in(user, monkeypatch, session, "work_out")
+    assert hint.isVisible() and "cancelled" in hint.text()
+    user.session.run_again()
+    assert not hint.isVisible() and user.session.jobs.running("outcome")
+
+
 def test_the_offer_goes_with_the_next_edit(user, monkeypatch):
     cancel_in(user, monkeypatch, session, "_scores")
     user.click((0, 0))

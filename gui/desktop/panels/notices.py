@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from algorithms.words import listed
 
 from ..look import Look
-from ..session import Message, Session
+from ..session import CANCELLED, Message, Session
 from .widgets import icon_button, label, row, text_button
 
 LONGEST = 420
@@ -87,6 +87,9 @@ class Notices:
             self._timer.start()
 
     def withdraw(self, topic: str) -> None:
+        if topic == "cancelled" and self.hint.text() == CANCELLED:  # the next outcome may be long in coming
+            self.hint.clear()
+            self.hint.hide()
         if self.message and self.message.topic == topic:
             self.dismiss()
 
