@@ -196,7 +196,7 @@ class GrownTree(TreeClassifier):
         members = yield from side_by_side(grow_one, range(count), max(VALUES_IN_HAND // training.points.size, 1))
         if stuck := _inseparable_leaves(training, shown[0]):
             yield Note(
-                f"{counted(stuck, 'leaf', 'leaves')} stayed mixed: different classes have points at the same place."
+                f"{counted(stuck, 'leaf', 'leaves')} cannot be split: different classes have points at the same place."
             )
         return FittedTrees(self, training, shown[0], members)
 

@@ -25,7 +25,7 @@ from .jobs import Job, Jobs, Urgency, at_once
 
 LARGE = 20_000
 CANCELLED = "The computation was cancelled."
-PREPARING = "Preparing this method. It takes a few seconds, and only the first time."
+PREPARING = "Preparing this method. This happens only the first time."
 
 
 @dataclass(frozen=True)
