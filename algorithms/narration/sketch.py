@@ -68,6 +68,9 @@ class Sketch:
         """Orthonormal directions in the plane, and the matrix from coordinates along those to the plane's own."""
         if len(self._basis[0]) == 1:
             return np.array([[1.0], [0.0]]), np.eye(2) / self._basis[1, 0]
+        if self.plane.axes:
+            lengths = np.abs(self._basis[1:]).max(axis=1, keepdims=True)
+            return self._basis[1:] / lengths, np.eye(2) / lengths
         directions, triangle = np.linalg.qr(self._basis[1:].T)
         return directions.T, np.linalg.inv(triangle).T
 

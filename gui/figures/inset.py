@@ -43,13 +43,14 @@ class Inset(NamedTuple):
 
 
 def _side(size: Array) -> int:
-    return round(np.clip(SHARE * size.min(), SMALLEST_SIDE, LARGEST_SIDE))
+    return round(min(max(SHARE * min(size.tolist()), SMALLEST_SIDE), LARGEST_SIDE))
 
 
 def _action(close_up: Extent, extent: Extent, size: Array) -> tuple[Array, Array, float]:
     """Its centre and the size of a pixel, in the plane's units; and how many pixels it is across."""
-    ends, pixel = np.reshape(close_up, (2, 2)), np.diff(np.reshape(extent, (2, 2)))[:, 0] / size
-    return ends.mean(axis=1), pixel, float((np.diff(ends)[:, 0] / pixel).max())
+    (left, right, bottom, top), pixel = close_up, (extent[1] - extent[0], extent[3] - extent[2]) / size
+    across = max((right - left) / pixel[0], (top - bottom) / pixel[1])
+    return np.array([(left + right) / 2, (bottom + top) / 2]), pixel, float(across)
 
 
 def needs_inset(scene: Scene, extent: Extent, size: Array) -> bool:

@@ -237,14 +237,20 @@ class Scene:
 
     def legend(self, rejections: Iterable[str] = ()) -> list[Swatch]:
         """Everything but the classes. `rejections` are those of "tie" and "far" that are in the picture."""
+        keys, others = self._legend
+        keys = keys.union(rejections)
+        return [Swatch(name, key) for key, name in FEATURES.items() if key in keys] + others
+
+    @cached_property
+    def _legend(self) -> tuple[set[str], list[Swatch]]:
+        """The keys of the plane's own features, and the other entries."""
         backdrop = self.backdrop
         present = {key: getattr(backdrop, key) is not None for key in ("former", "truth", "rival")}
         presences = self.presences
         present |= {key: (presences == presence.value).any() for key, presence in PRESENCES.items()}
         present["faded"] &= (presences == Presence.SOLID.value).any()
         present["query"] = self.query is not None
-        keys = {*rejections, *(key for key, is_there in present.items() if is_there)}
-        swatches = [Swatch(name, key) for key, name in FEATURES.items() if key in keys]
+        swatches = []
         if backdrop.shades:
             swatches.append(Swatch(self.frame.shading, "shades"))
         if self.depths().any():
@@ -255,7 +261,7 @@ class Scene:
             swatches.append(Swatch(f"share of the vote, {least_share(shares)}% to 100%", "shares"))
         if self.edges is TOO_MANY:
             swatches.append(Swatch("Voronoi cells: too many, zoom in", mark=CellEdges(TOO_MANY, Role.CONTEXT)))
-        return swatches + legend_of(self.marks)
+        return {key for key, is_there in present.items() if is_there}, swatches + legend_of(self.marks)
 
 
 def legend_of(marks: Iterable[Mark]) -> list[Swatch]:

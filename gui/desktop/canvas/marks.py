@@ -21,6 +21,8 @@ from ..sprites import sprite, stamp
 
 FAR = 20_000
 """Qt is slow or wrong with lines that reach farther than this many pixels."""
+FEW_SEGMENTS, NEAR = 40, 3_000
+"""So few, within so many pixels, are left for Qt to clip."""
 MOST_SMOOTH_SEGMENTS = 2_500
 MOST_SEGMENTS = 20_000
 
@@ -133,7 +135,9 @@ class Brush:
             for corners in lines:
                 self.painter.drawPolyline(_polygon(corners))
             return
-        ends = _clipped(lines[:, :-1].reshape(-1, 2), lines[:, 1:].reshape(-1, 2), self.lens.box)
+        ends = np.hstack([lines[:, :-1].reshape(-1, 2), lines[:, 1:].reshape(-1, 2)])
+        if len(ends) > FEW_SEGMENTS or not np.abs(ends).max(initial=0) < NEAR:
+            ends = _clipped(ends[:, :2], ends[:, 2:], self.lens.box)
         if len(ends) > MOST_SMOOTH_SEGMENTS or isinstance(mark, GridLines):
             self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         if len(ends):
