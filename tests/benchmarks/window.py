@@ -34,6 +34,8 @@ MainWindow.show = lambda window: (window.resize(1280, 720), show(window))
 Plane.paint_content = lambda plane, painter: (paint(plane, painter), {} and (PREPARATION.close(), os._exit(0)))
 main.main([])
 """
+ROUNDS = 5
+"""A machine's speed drifts, so we and the peer take turns."""
 DRAGGED = ("knn", "kd-tree", "branch-and-bound", "approximate", "axis-tree", "rotation-tree", "annealed-tree")
 
 
@@ -200,9 +202,10 @@ def starting():
 
 
 def window():
-    peer = in_new_process("window", "scikit_plot(1000)")
+    calls = "clicking('two-gaussians:size=1000', 'knn', 21)[0]", "scikit_plot(1000)"
+    ours, peer = np.median([[in_new_process("window", call) for call in calls] for _ in range(ROUNDS)], axis=0)
     race_table("From a click to the exact picture, at 1280×720 / scikit-learn's 100×100 plot")
-    race("`knn`, 1,000 points", in_new_process("window", "clicking('two-gaussians:size=1000', 'knn', 21)")[0], peer, 4)
+    race("`knn`, 1,000 points", ours, peer, 4)
     peer = in_new_process("window", "scikit_plot(200)")
     table(
         f"A click under each method, ms (scikit-learn's plot of 200 points takes {ms(peer)})",
