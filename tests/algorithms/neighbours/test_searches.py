@@ -92,6 +92,11 @@ def test_its_maps_of_classes_and_shares_are_exact_on_any_slice(data, stage, zoom
     assert np.array_equal(shares.ravel(), np.rint(100 * model.shares(queries).max(axis=1)))
 
 
+def test_a_pixel_can_be_won_from_a_leaf_that_lies_beyond_its_tile():
+    model = algorithms.fit([(0, 0), (10, -10), (4, -21), (22, -3)], "ABCD", Approximate(leaf_size=1, epsilon=0.1))
+    assert model.decision_map((-16, 16, -0.5, 0.5), (32, 1))[0].tolist() == [0] * 26 + [1] * 2 + [3] * 4
+
+
 def test_its_map_of_many_features_asks_about_hardly_any_pixel(monkeypatch):
     model, asked = algorithms.fit(*cloud(0, 2000, 3, features=40), "approximate:k=3"), []
     monkeypatch.setattr(model.predictor, "codes", lambda queries: asked.append(len(queries)) or 0)
