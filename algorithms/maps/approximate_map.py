@@ -1,6 +1,6 @@
 """Pictures of approximate search's own answers. As for kNN, tiles are quartered until their shortlists settle."""
 
-from threading import local
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +13,14 @@ from ..neighbours.best import Best, forget, offer
 from ..neighbours.metrics import EUCLIDEAN, key_between, key_to_box
 from ..neighbours.search.approximate import ROUNDING, CellSearch, search
 from ..neighbours.search.log import EVENT, bound
-from ..work import Work, in_parts
+from ..work import Work
 from .asking import UNKNOWN
 from .flat import EPSILON, Pixels, magnitudes, query_at
 from .knn_map import MANY_POINTS, KnnPainter
 from .lanes import Lanes, lane_of, new_lanes, rank_in_lanes, vote_in_lanes
 from .stops import RELATIVE, ROWS_OF_NUMBERS, Leaves, gather, narrow, span
 from .tally import MOST_WORK, Tally, counted, polled, settled
-from .tiles import DEPTHS, SMALLEST, Box, box_of, fill, new_tiles, numbered_box, stack_parts, tile_count
+from .tiles import DEPTHS, SMALLEST, Box, box_of, fill, new_tiles, numbered_box, paint_in_parts, stack_parts, tile_count
 
 UNSEEN = 1.7e308
 """The key of a point that the search stops short of."""
@@ -76,28 +76,27 @@ class ApproximatePainter(KnnPainter):
         # Among many features even a small tile starts with most of the points.
         side = 128 if features > 4 else 32 if count < MANY_POINTS else 16
         task = Task(leaves, leaf_of_row, training.points, training.labels, side, picture)
-        own, labels, asks = local(), training.labels[tree.order], []
+        labels = training.labels[tree.order]
 
-        def paint(part: slice) -> None:
-            if not hasattr(own, "scratch"):
-                own.scratch = Scratch(
-                    np.empty((DEPTHS + 1, count + 1), np.int64),
-                    np.empty((ROWS_OF_NUMBERS, count + 1)),
-                    new_tiles(),
-                    np.empty((3, features)),
-                    predictor.new_queue(),
-                    np.empty(0, EVENT),
-                    tally := Tally.of(predictor, labels, shares),
-                    lanes := new_lanes(tally, features),
-                    np.empty((2, *lanes.keys.shape)),
-                    np.empty_like(lanes.most),
-                    Pixels.of(self.plane, grid, units),
-                )
-            asks.append(_paint_tiles(task, own.scratch, part.start, part.stop))
+        def new_scratch() -> Scratch:
+            return Scratch(
+                np.empty((DEPTHS + 1, count + 1), np.int64),
+                np.empty((ROWS_OF_NUMBERS, count + 1)),
+                new_tiles(),
+                np.empty((3, features)),
+                predictor.new_queue(),
+                np.empty(0, EVENT),
+                tally := Tally.of(predictor, labels, shares),
+                lanes := new_lanes(tally, features),
+                np.empty((2, *lanes.keys.shape)),
+                np.empty_like(lanes.most),
+                Pixels.of(self.plane, grid, units),
+            )
 
         tiles = tile_count(grid, side)
-        yield from in_parts(paint, tiles, max(1, tiles // 16) if self.quick and predictor.k <= 30 else 1)
-        return (yield from self.finish(picture, grid, shares)) if any(asks) else picture
+        least = max(1, tiles // 16) if self.quick and predictor.k <= 30 else 1
+        asks = yield from paint_in_parts(partial(_paint_tiles, task), new_scratch, tiles, least)
+        return (yield from self.finish(picture, grid, shares)) if asks else picture
 
 
 @compiled_step

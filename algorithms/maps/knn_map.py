@@ -1,6 +1,6 @@
 """Pictures of the kNN rule. Tiles are quartered, depth first, until their shortlists settle the vote."""
 
-from threading import local
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +13,14 @@ from ..neighbours.boxes import Boxes, boxes_round, new_stack
 from ..neighbours.knn import NeighbourVote
 from ..neighbours.metrics import EUCLIDEAN, MANHATTAN, distance_of, key_between
 from ..stage import TOO_FAR
-from ..work import Work, in_parts
+from ..work import Work
 from .asking import UNKNOWN
 from .flat import Pixels, flattened, query_at
 from .lanes import Lanes, lane_of, new_lanes, vote_in_lanes
 from .painter import Painter
 from .shortlists import Cloud, Tile, gather, key_at, narrow, reach_of, tile_over
 from .tally import MOST_WORK, Tally, counted, polled, settled
-from .tiles import DEPTHS, SMALLEST, Box, box_of, fill, new_tiles, numbered_box, stack_parts, tile_count
+from .tiles import DEPTHS, SMALLEST, Box, box_of, fill, new_tiles, numbered_box, paint_in_parts, stack_parts, tile_count
 
 MANY_POINTS = 12_000
 
@@ -77,25 +77,23 @@ class KnnPainter(Painter[NeighbourVote]):
         places, side = np.empty(count, np.int64), 128 if count < 600 else 64 if count < MANY_POINTS else 16
         places[boxes.rows] = np.arange(count)
         task = Task(cloud, boxes, places, flat.xs, flat.ys, training.points, training.labels, side, picture)
-        own, asks = local(), []
 
-        def paint(part: slice) -> None:
-            if not hasattr(own, "scratch"):
-                own.scratch = Scratch(
-                    np.empty((DEPTHS + 1, count + 1), np.int64),
-                    np.empty((4, count + 1)),
-                    new_tiles(),
-                    np.zeros(flat.points.shape[1]),
-                    new_stack(),
-                    tally := Tally.of(predictor, labels, shares),
-                    new_lanes(tally, 2),
-                    Pixels.of(self.plane, grid, training.units),
-                )
-            asks.append(_paint_tiles(task, own.scratch, part.start, part.stop))
+        def new_scratch() -> Scratch:
+            return Scratch(
+                np.empty((DEPTHS + 1, count + 1), np.int64),
+                np.empty((4, count + 1)),
+                new_tiles(),
+                np.zeros(flat.points.shape[1]),
+                new_stack(),
+                tally := Tally.of(predictor, labels, shares),
+                new_lanes(tally, 2),
+                Pixels.of(self.plane, grid, training.units),
+            )
 
         tiles = tile_count(grid, side)
-        yield from in_parts(paint, tiles, max(1, tiles // (8 if k <= 30 and count <= 3000 else 256)))
-        return (yield from self.finish(picture, grid, shares)) if any(asks) else picture
+        least = max(1, tiles // (8 if k <= 30 and count <= 3000 else 256))
+        asks = yield from paint_in_parts(partial(_paint_tiles, task), new_scratch, tiles, least)
+        return (yield from self.finish(picture, grid, shares)) if asks else picture
 
 
 @compiled_step

@@ -1,11 +1,17 @@
 """A picture in square tiles, which wait on a stack to be filled or quartered."""
 
+from collections.abc import Callable
+from threading import local
+from typing import TypeVar
+
 import numpy as np
 
 from ..arrays import Array
 from ..compiled import compiled_step
 from ..geometry import Grid
+from ..work import Work, in_parts
 
+Scratch = TypeVar("Scratch")
 SMALLEST = 8
 DEPTHS = 5
 """From a side of 128 down to the smallest."""
@@ -20,6 +26,21 @@ def new_tiles() -> Array:
 
 def tile_count(grid: Grid, side: int) -> int:
     return -(-len(grid.xs) // side) * -(-len(grid.ys) // side)
+
+
+def paint_in_parts(
+    paint_tiles: Callable[[Scratch, int, int], bool], new_scratch: Callable[[], Scratch], tiles: int, least: int
+) -> Work[bool]:
+    """Each thread has scratch space of its own. Returns whether any part left a pixel to be asked about."""
+    own, asks = local(), []
+
+    def paint(part: slice) -> None:
+        if not hasattr(own, "scratch"):
+            own.scratch = new_scratch()
+        asks.append(paint_tiles(own.scratch, part.start, part.stop))
+
+    yield from in_parts(paint, tiles, least)
+    return any(asks)
 
 
 @compiled_step
