@@ -19,7 +19,7 @@ from .cuts import best_axis_line
 from .energy import EQUAL, Rules, split_energy
 from .forest import GrownTree
 from .growing import Grower, Growth, Line, Share
-from .sorting import sort_by
+from .sorting import room_to_sort, sort_by
 from .tree import along
 
 MOST_FOR_EXACT = 3_000
@@ -58,7 +58,7 @@ def _sweep(
 ) -> None:
     """For each pivot, its best line's energy, room to turn, angle and whether the pivot goes left."""
     angles, doubts, is_below = np.empty(len(sites)), np.empty(len(sites)), np.empty(len(sites), np.bool_)
-    others, spare = np.empty(len(sites) - 1, np.int64), np.empty((3, len(sites)), np.int64)
+    others, spare = np.empty(len(sites) - 1, np.int64), room_to_sort(len(sites) - 1)
     sides = np.empty((2, counts.shape[1]), np.int64)
     left, right = sides[0], sides[1]
     for pivot in range(first, after):
@@ -111,7 +111,7 @@ class Sweeps(NamedTuple):
 @compiled
 def _distinct(points: Array, labels: Array, classes: int) -> tuple[Array, Array]:
     """The first point at each place, from left to right, and the class counts there."""
-    order, spare = np.arange(len(points)), np.empty((3, len(points) + 1), np.int64)
+    order, spare = np.arange(len(points)), room_to_sort(len(points))
     for axis in range(1, -1, -1):
         sort_by(points[:, axis].copy(), order, spare)
     firsts, counts, site = np.empty(len(points), np.int64), np.zeros((len(points), classes), np.int64), -1
@@ -138,7 +138,7 @@ def _deviations(points: Array) -> Array:
 @compiled
 def _best_first(energies: Array, rooms: Array) -> Array:
     """By energy, and then the most room. Values that differ only by rounding count as equal."""
-    order, spare = np.arange(len(energies)), np.empty((3, len(energies) + 1), np.int64)
+    order, spare = np.arange(len(energies)), room_to_sort(len(energies))
     for values, tolerance in ((-rooms, EQUAL_ROOM), (energies, EQUAL)):
         ascending, ranks = order.copy(), np.zeros(len(values))
         sort_by(values, ascending, spare)

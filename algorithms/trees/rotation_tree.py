@@ -20,7 +20,7 @@ from .energy import Rules
 from .forest import TreeCommittee
 from .growing import BETWEEN_PAUSES, BLUR, FINISHED, MADE, Grower, Growth, Share, next_to_split, seedling
 from .rotation import all_pairs, multiply_by_reduction
-from .sorting import sort_by
+from .sorting import room_to_sort, sort_by
 from .tree import along
 
 
@@ -221,7 +221,7 @@ class RotationGrower(Grower):
             return (yield from grow_by_cuts(self.training, self.rules, scan, share.members, rotation.normals))
         normals = np.zeros((len(share.members), len(self.spreads)))
         growth = seedling(self.training, np.tile(share.members, (len(share.features), 1)), normals)
-        spare = np.empty((3, len(share.members) + 1), np.int64)
+        spare = room_to_sort(len(share.members))
         work = self._scan(share), self._identity(share), self.key(share), self.training.points, spare
         for done in _grow_turning_each_node(growth, self.rules, *work):
             yield Progress(done)

@@ -3,14 +3,19 @@
 import numpy as np
 
 from ..arrays import Array
-from ..compiled import compiled_step
+from ..compiled import compiled, compiled_step
 
 FEW = 16
 
 
+@compiled
+def room_to_sort(count: int) -> Array:
+    return np.empty((3, count + 1), np.int64)
+
+
 @compiled_step
 def sort_by(keys: Array, items: Array, spare: Array) -> None:
-    """A bucket sort of `items` by `keys[item]`. `spare` is shaped [3, one more than the items]."""
+    """A bucket sort of `items` by `keys[item]`. `spare` comes from `room_to_sort`."""
     size, waiting, buckets, ends = len(items), spare[0], spare[1], spare[2]
     least, most = np.inf, -np.inf
     for at in range(size):

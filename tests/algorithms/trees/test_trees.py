@@ -13,7 +13,7 @@ from sklearn.tree import DecisionTreeClassifier
 import algorithms
 from algorithms.data.samples import Bands, Checkerboard
 from algorithms.trees.energy import ENERGIES, rules_for, split_energy
-from algorithms.trees.sorting import sort_by
+from algorithms.trees.sorting import room_to_sort, sort_by
 from algorithms.work import drain
 from tests.oracles import FEATURES, best_line_energy, cloud, clouds
 
@@ -237,5 +237,5 @@ def test_the_quality_on_real_tables(name, most_leaves, annealed, rotated):
 @given(st.lists(st.integers(0, 9) | st.floats(-1e200, 1e200), max_size=40).map(lambda keys: keys * 3))
 def test_the_sort_keeps_equal_keys_in_order(keys):
     items = np.arange(len(keys))
-    sort_by(np.array(keys, float), items, np.empty((3, len(keys) + 1), np.int64))
+    sort_by(np.array(keys, float), items, room_to_sort(len(keys)))
     assert items.tolist() == sorted(range(len(keys)), key=keys.__getitem__)
