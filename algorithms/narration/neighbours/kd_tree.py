@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ...neighbours.search.kd_tree import NONE, KdSearch
 from ...neighbours.search.log import ENTER, MEASURE, OPEN, PRUNE
 from ...words import coordinate, counted, figures_such_that, place
 from ..diagram import TreeView
-from ..frame import Areas, Frame, Lines, Mark, Question, Role, Table, rings
+from ..frame import Areas, Frame, Lines, Mark, Question, Role, Table, path_to, rings
 from ..questions import around, close_up, ordinal, route, which_point, yes_or_no
 from ..timeline import Phase
 from .cells import box_outlines, cut_lines
@@ -106,11 +107,8 @@ class KdTreeNarrator(VoteNarrator[KdSearch]):
         return [Phase(len(self.training), self._building, lambda: range(min(3, len(self.training))))]
 
     def _way_to(self, node: int) -> str:
-        nodes, turns = self.record.nodes, list[bool]()
-        while node:
-            turns.insert(0, nodes.right[nodes.parent[node]] == node)
-            node = nodes.parent[node]
-        return route(turns)
+        nodes = self.record.nodes
+        return route(below == nodes.right[above] for above, below in pairwise(path_to(nodes.parent, node)))
 
     def _which_median(self, node: int, members: Array, marks: tuple[Mark, ...]) -> Question:
         """A few points are for the student to sort. Of many, the choices come with their places."""
