@@ -26,7 +26,7 @@ class Holdout(Editor):
         for _ in range(self.rounds):
             if not (yield from editing.has_enough()):
                 break
-            second, first = editing.shuffled_into(2)  # the part that can survive gets an odd point
+            second, first = editing.shuffled_into(2)  # of an odd number, part 2 gets the extra point
             marked = yield from editing.outvoted(second, by=first)
             if not (yield from editing.delete(marked, untested=first)):
                 break
